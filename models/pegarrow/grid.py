@@ -20,6 +20,8 @@ SWEEP_ORDERS = [
 
 def as_cell(value: object, key: str) -> Cell:
     """Check a pair of whole numbers from outside; `key` names it in the error."""
+    if type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int:
+        return value
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | dict):
         parts = list(value)
         if len(parts) == 2 and all(hasattr(n, "__index__") and not isinstance(n, bool) for n in parts):

@@ -41,3 +41,31 @@ def test_tatham_ids(text):
 def test_faults_are_named(text, complaint):
     with pytest.raises(InputError, match=complaint):
         pegarrow.parse(text)
+
+
+def with_wishes(weights, sense="maximize", term="(- 9 (+ {}))"):
+    wishes = " ".join(f"(preference g{x} (free pos-0-{x}))" for x in range(len(weights)))
+    costs = " ".join(f"(* (is-violated g{x}) {weight})" for x, weight in enumerate(weights))
+    return PDDL[: PDDL.index("(:goal")] + f"(:goal (and {wishes}))\n(:metric {sense} {term.format(costs)}))"
+
+
+def test_a_like_wish_for_every_hole_to_be_free_asks_for_the_fewest_pegs():
+    assert pegarrow.parse(with_wishes([2, 2, 2])) == peg("oo.")
+    assert pegarrow.parse(with_wishes([1, 1, 1], "minimize", "(+ {})")) == peg("oo.")
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        (with_wishes([1, 3, 1]), "line 8: the metric does not weigh every hole alike"),
+        (with_wishes([1, 1, 1], "minimize"), "line 8: the metric"),
+        (with_wishes([1, 1]), "line 7: preferences are read only"),
+        (PDDL.replace("(and (occupied", "(or (occupied"), "line 7: cannot read"),
+        (PDDL.replace("(move-ended)", "(blocked pos-0-1)"), "line 4: cannot read"),
+        (PDDL.replace("(:goal", "(:constraints (always (free pos-0-2))) (:goal"), "line 7: the section"),
+        (PDDL + "(free pos-0-3)", "line 8: .*neither"),
+    ],
+)
+def test_no_part_of_a_problem_is_dropped(text, complaint):
+    with pytest.raises(InputError, match=complaint):
+        pegarrow.parse(text)

@@ -4,15 +4,17 @@ import re
 from dataclasses import dataclass
 
 from pegarrow.errors import InputError
+from pegarrow.formats import prose
+from pegarrow.formats.rows import CONSTRUCTOR, Row, unbracketed
 from pegarrow.formats.text import MAX_DIGITS, MAX_PEGS, check_size
 from pegarrow.grid import Cell, label
 from pegarrow.peg.puzzle import PegPuzzle
 
-_COMMENT = re.compile(r"(#|//|%).*")
+_COMMENT = re.compile(rf"(?:^|(?<=[\s,;\])}}])){prose.SIGN}.*|{prose.SIGN}\s*[^\W\d_].*")
 _WORD = re.compile(r"""[^\s,;|()\[\]{}"']+""")
 _WHOLE = re.compile(r"([-+]?[0-9]+)(\.0{1,2})?")  # Spreadsheets write 2.0; but 2.000 may be two thousand.
 _COUNT = re.compile(r"(?:n|pegs|count|antal)\s*[:=]?\s*([0-9]+)|([0-9]+)\s+(?:pegs|kulor)", re.IGNORECASE)
-_RULE = re.compile(r"[-=_:]{3,}")
+_SAMPLE = 2000
 _AXES = {"x": "x", "col": "x", "column": "x", "y": "y", "row": "y"}
 
 
@@ -20,14 +22,63 @@ _AXES = {"x": "x", "col": "x", "column": "x", "y": "y", "row": "y"}
 class _Line:
     number: int
     values: list[int]
-    paired: bool  # Whether brackets or separators show which numbers belong together.
+    paired: bool  # Whether separators show which numbers belong together.
 
 
-def parse(text: str) -> PegPuzzle:
-    lines, swapped = _numeric_lines(text)
-    if not lines:
-        raise InputError("no puzzle here: expected peg coordinates, a picture of a board, or TOML")
-    announced = _take_count(lines)
+def recognise(lines: list[Row]) -> bool:
+    """Whether these are coordinates and not a picture, which may also be all digits."""
+    texts = (CONSTRUCTOR.sub("", _COMMENT.sub("", row.text)) for row in lines)
+    data = "\n".join(text for text in texts if not (prose.is_prose(text) or prose.is_rule(text)))
+    words = _WORD.findall(data)
+    if not words:
+        return any(_COUNT.fullmatch(row.text.strip()) for row in lines)
+    signs = re.sub("[-+](?=[0-9])", "", "".join(words[:_SAMPLE]))
+    if 2 * len(re.findall("[0-9]", signs)) < len(signs):
+        return False
+    rows = [
+        row
+        for text in re.split(r"[\n\])}]", data, maxsplit=_SAMPLE)[:_SAMPLE]
+        if (row := _WORD.findall(text))
+    ]
+    if prose.CONSTANT.search(data):
+        return False
+    if len(rows) == 1 and len(words) == 3 and set(words) <= {"0", "1", "-1"} and words[0] == "1":
+        cause = 'this is one peg after its count, or a row of a board; for a board add legend = "10#"'
+        raise InputError(cause, lines[0].line)
+    if words[:1] == [str(len(words) // 2)] and len(words) % 2 and words[0] != "0":
+        return True  # The count is right.
+    if all(re.fullmatch(r"(-1|[0-9])(\.0*)?", word) for word in set(words)):
+        wide = sum(len(row) > 2 for row in rows)
+        return not (wide > 1 or (wide and {word.partition(".")[0] for word in words} <= {"0", "1", "-1"}))
+    unspaced = [row[0] for row in rows if len(row) == 1 and re.fullmatch("[0-9#]{2,}|(-1|[01]){3,}", row[0])]
+    return not (len(unspaced) > 1 or (unspaced == words and not re.search("[2-9]", words[0])))
+
+
+def read(lines: list[Row]) -> tuple[list[Cell], list[Row]]:
+    """The pegs, and the prose around them."""
+    data: list[Row] = []
+    others, swapped = [], False
+    for row in lines:
+        content = _COMMENT.sub("", row.text).strip()
+        axes = [_AXES.get(word.lower()) for word in _WORD.findall(content or row.text.strip("#/% "))]
+        if axes in (["x", "y"], ["y", "x"]):
+            if data and len(_WORD.findall(data[-1].text)) > 1 and swapped != (axes[0] == "y"):
+                raise InputError("this header changes the order of the columns", row.line)
+            swapped = axes[0] == "y"
+        elif stated := not data and _COUNT.fullmatch(content):
+            data.append(Row(row.line, stated[1] or stated[2]))
+        elif prose.is_prose(content, marks=""):
+            others.append(Row(row.line, content))
+        elif content and not prose.is_rule(content):
+            data.append(Row(row.line, content))
+    counted = bool(data) and len(_WORD.findall(data[0].text)) == 1  # A wrong count would show a lost peg.
+    skipped = prose.around(data, others, lambda row: not counted and _might_be_a_peg(row.text))
+    return [(y, x) if swapped else (x, y) for x, y in cells(unbracketed(data))], skipped
+
+
+def cells(rows: list[Row]) -> list[Cell]:
+    lines = _numeric_lines(rows)
+    announced = _take_count(lines) if lines else None
     numbers = [(line.number, value) for line in lines for value in line.values]
     # With the right count the layout is free, as it is for the task's program.
     if announced is None or 2 * announced[1] != len(numbers):
@@ -38,53 +89,37 @@ def parse(text: str) -> PegPuzzle:
             raise InputError(cause, announced[0])
     first_seen: dict[Cell, int] = {}
     for (number, x), (_, y) in zip(numbers[::2], numbers[1::2], strict=True):
-        peg = (y, x) if swapped else (x, y)
-        if peg in first_seen:
-            raise InputError(
-                f"the peg {label(peg)} is repeated: it is also on line {first_seen[peg]}", number
-            )
-        first_seen[peg] = number
-    check_size(len(first_seen), MAX_PEGS, "pegs")
-    return PegPuzzle(first_seen)
+        if (x, y) in first_seen:
+            cause = f"the peg {label((x, y))} is repeated: it is also on line {first_seen[x, y]}"
+            narrow = all(value in (-1, 0, 1) for _, value in numbers)
+            raise InputError(cause + '; for a picture, add legend = "10#"' * narrow, number)
+        first_seen[x, y] = number
+    return list(first_seen)
 
 
-def _numeric_lines(text: str) -> tuple[list[_Line], bool]:
-    """The lines of numbers, and whether a header puts y first."""
-    lines: list[_Line] = []
-    swapped, total = False, 0
-    doubtful: InputError | None = None
-    for number, raw in enumerate(text.split("\n"), 1):
-        content = _COMMENT.sub("", raw).strip()
-        if stated := not lines and _COUNT.fullmatch(content):
-            content = stated[1] or stated[2]
-        words = [word for word in _WORD.findall(content) if not _RULE.fullmatch(word)]
-        axes = [_AXES.get(word.lower()) for word in words or _WORD.findall(raw.strip("#/% "))]
-        if axes in (["x", "y"], ["y", "x"]):
-            if lines and len(lines[-1].values) > 1 and swapped != (axes[0] == "y"):
-                raise InputError("this header changes the order of the columns", number)
-            swapped = axes[0] == "y"
-        elif strange := [word for word in words if not _WHOLE.fullmatch(word)]:
-            fault = InputError(f"'{strange[0]:.40}' is not a whole number", number)
-            if lines or not any(word[0].isalpha() for word in words):
-                raise fault
-            if _might_be_a_peg(content):
-                doubtful = doubtful or fault
-        elif words:
-            total += len(words)
-            if total > 2 * MAX_PEGS + 1:
-                raise InputError(f"there are more pegs than the limit of {MAX_PEGS:,}", number)
-            paired = len(re.findall(r"[(\[{]", content)) > 1 or ("," in content and ";" in content)
-            lines.append(_Line(number, [_whole(word, number) for word in words], paired))
-    if doubtful and not (lines and len(lines[0].values) == 1):  # A count line shows that it was a title.
-        raise doubtful
-    return lines, swapped
+def _numeric_lines(rows: list[Row]) -> list[_Line]:
+    lines, total = [], 0
+    for row in rows:
+        words = _WORD.findall(row.text)
+        if strange := next((word for word in words if not _WHOLE.fullmatch(word)), None):
+            raise InputError(f"'{strange:.40}' is not a whole number", row.line)
+        if row.text.count('"') % 2 or row.text.count("'") % 2:
+            raise InputError("a quote here is never closed", row.line)
+        total += len(words)
+        if total > 2 * MAX_PEGS + 1:
+            raise InputError(f"there are more pegs than the limit of {MAX_PEGS:,}", row.line)
+        if words:
+            paired = "," in row.text and ";" in row.text
+            lines.append(_Line(row.line, [_whole(word, row.line) for word in words], paired))
+    return lines
 
 
 def _might_be_a_peg(content: str) -> bool:
     """Two numbers, or one and what may be a mistyped other. Dates and times do not count."""
-    content = re.sub(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d\d?:\d\d(:\d\d)?", "", content)
+    content = prose.DATE.sub("", content)
     numbers = len(re.findall("[0-9]+", content))
-    return numbers > 1 or (numbers == 1 and not re.search(r"[^\W\d]{3}", content))
+    in_two_cells = re.fullmatch(r"[^\s,;]+[,;\t][^\s,;]+", content)
+    return numbers > 1 or (numbers == 1 and bool(in_two_cells or not re.search(r"[^\W\d]{3}", content)))
 
 
 def _whole(word: str, line: int) -> int:

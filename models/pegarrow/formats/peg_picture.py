@@ -1,18 +1,28 @@
 """Pictures of peg boards, in the alphabets that people use. One with two readings is refused."""
 
 import re
-import textwrap
+from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from math import gcd
+from typing import NamedTuple
 
 from pegarrow.errors import InputError
+from pegarrow.formats.rows import Row, separated
 from pegarrow.formats.text import MAX_CELLS, MAX_PEGS, check_size
 from pegarrow.grid import Cell
 
-NATIVE = "o.#"
+_NATIVE = "o.#"
 # Peg, empty hole, no hole. A space is never a hole.
-_ALPHABETS = (NATIVE, "*o#", "xo#", "*.#", "x.#", "10#", "●○#", "o-#", "pho")
+_ALPHABETS = (_NATIVE, "*o#", "xo#", "*.#", "x.#", "10#", "●○#", "o-#", "pho")
 _MARKS = frozenset("".join(_ALPHABETS) + "·•")
-_BRACKETS = re.compile(r"""[\[\](){}"']""")
+_VALUES = dict.fromkeys(["-1", "none", "null", "nil", "nan"], "#") | {"true": "1", "false": "0"}
+_VALUE = re.compile(rf"({'|'.join(_VALUES)}|[0-9](?=\.0*(?:\s|$)))(?:\.0*)?")
+
+
+class Board(NamedTuple):
+    pegs: set[Cell]
+    holes: set[Cell]  # With or without a peg.
 
 
 @dataclass(frozen=True)
@@ -21,73 +31,127 @@ class Picture:
 
     marks: dict[Cell, str]
     lines: list[int]  # The line of the file for each row.
-    staggered: bool  # Drawn as a triangle, each row half a step from the next.
+    staggered: bool = False  # Drawn as a triangle, each row half a step from the next.
 
-    @property
-    def widths(self) -> list[int]:
-        widths = [0] * len(self.lines)
-        for x, y in self.marks:
-            widths[y] = max(widths[y], x + 1)
-        return widths
+    def spans(self, among: str | None = None) -> list[range]:
+        """For each row that has any of these marks, the columns from the first to the last."""
+        ends: dict[int, tuple[int, int]] = {}
+        for (x, y), mark in self.marks.items():  # They come in reading order.
+            if among is None or mark in among:
+                ends[y] = ends.get(y, (x, x))[0], x
+        return [range(first, last + 1) for first, last in ends.values()]
 
-    @property
-    def has_gaps(self) -> bool:
-        """Whether spaces or short rows stand for places with no hole."""
-        return len(self.marks) < len(self.lines) * max(self.widths, default=0)
-
-    def read(self, legend: str) -> tuple[set[Cell], set[Cell]]:
-        """The pegs, and all the holes."""
+    def read(self, legend: str, spaces_are_holes: bool) -> Board:
         for (_, y), mark in self.marks.items():
             if mark not in legend:
                 meanings = zip(legend, ("a peg", "an empty hole", "no hole"), strict=False)
                 known = ", ".join(f"'{sign}' is {meaning}" for sign, meaning in meanings)
-                raise InputError(f"unknown mark '{mark}': here {known}", self.lines[y])
-        widths = self.widths
-        if set(legend[2:]) & set(self.marks.values()) and not self.staggered:
-            for width, line in zip(widths, self.lines, strict=True):
-                if width != widths[0]:
-                    raise InputError(f"this row has {width} places, but the first has {widths[0]}", line)
+                raise InputError(f"unknown mark '{mark}': here {known}; or add a legend", self.lines[y])
+        spans, used = self.spans(), set(self.marks.values())
+        if set(legend[2:]) & used and not self.staggered:
+            _check_widths([span.stop for span in spans], self.lines)
+        if legend[1] not in used and not spaces_are_holes:
+            for y, span in enumerate(spans):
+                if any((x, y) not in self.marks for x in span):
+                    cause = f"a space is no hole, so there is no empty hole; write one as '{legend[1]}'"
+                    raise InputError(cause, self.lines[y])
         pegs = {cell for cell, mark in self.marks.items() if mark == legend[0]}
-        check_size(len(pegs), MAX_PEGS, "pegs", self.lines[0] if self.lines else None)
-        return pegs, {cell for cell, mark in self.marks.items() if mark in legend[:2]}
+        check_size(len(pegs), MAX_PEGS, "pegs", self.lines[0])
+        return Board(pegs, {cell for cell, mark in self.marks.items() if mark in legend[:2]})
 
 
-def scan(text: str, first_line: int) -> Picture:
-    numbered = [(n, line.rstrip()) for n, line in enumerate(text.lower().split("\n"), first_line)]
-    if "1" in text and not re.search(r"[^-01\s\[\](){},;]", text):
-        numbered = [(n, " ".join(re.findall("[#01-]", line.replace("-1", "#")))) for n, line in numbered]
-    numbered = [(n, line) for n, line in numbered if re.search(r"""[^\s\[\](){}"',;|]""", line)]
-    lines, rows = [n for n, _ in numbered], [line for _, line in numbered]
-    if sum(map(len, rows)) > 4 * MAX_CELLS:
-        raise InputError(f"the board is larger than the limit of {MAX_CELLS:,} cells", lines[0])
-    rows = _one_character_a_cell(rows)
-    marks = {(x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != " "}
-    check_size(len(marks), MAX_CELLS, "cells", lines[0] if lines else None)
-    if all(x % 2 == 0 for x, _ in marks):  # Drawn with a space between cells.
-        return Picture({(x // 2, y): mark for (x, y), mark in marks.items()}, lines, staggered=False)
-    if len({(x + y) % 2 for x, y in marks}) == 1:
-        left = min(x + y for x, y in marks)
-        return Picture(
-            {((x + y - left) // 2, y): mark for (x, y), mark in marks.items()}, lines, staggered=True
-        )
-    return Picture(marks, lines, staggered=False)
+def _check_widths(widths: list[int], lines: list[int]) -> None:
+    for width, line in zip(widths, lines, strict=True):
+        if width != widths[0]:
+            raise InputError(f"this row has {width} places, but the first has {widths[0]}", line)
 
 
-def _one_character_a_cell(rows: list[str]) -> list[str]:
-    rows = [_BRACKETS.sub("", re.sub(r"""(?<=[\])}"'])[,;]$""", "", row)) for row in rows]
-    for separator in ",;|\t":
-        if any(separator in row.strip() for row in rows):
-            fields = [[field.strip() or " " for field in row.split(separator)] for row in rows]
-            rows = [
-                " ".join(row) if all(len(field) == 1 for field in row) else separator.join(row)
-                for row in fields
-            ]
-            break
-    return textwrap.dedent("\n".join(row.expandtabs().rstrip() for row in rows)).split("\n") if rows else []
+def scan(rows: list[Row]) -> Picture:
+    if not rows:
+        raise InputError("the picture is empty", key="board")
+    check_size(sum(len(row.text) for row in rows) // 8, MAX_CELLS, "cells", rows[0].line)
+    rows = separated(rows)
+    in_values = any(row.cells is not None or _VALUE.search(row.text.lower()) for row in rows)
+    picture = _by_cells(rows) if in_values else _by_columns(rows)
+    check_size(len(picture.marks), MAX_CELLS, "cells", rows[0].line)
+    for y in set(range(len(rows))) - {y for _, y in picture.marks}:
+        raise InputError("this row has no mark", rows[y].line)
+    for before, after in pairwise(sorted({x for x, _ in picture.marks})):
+        if after > before + 1:
+            cause = "spaces part this into several boards; a space is no hole, so mark an empty hole, or # for none"
+            raise InputError(cause, rows[0].line)
+    return picture
 
 
-def choose_legend(pictures: list[Picture], given: str | None, native: bool, ragged: bool = False) -> str:
-    """The marks for a peg, an empty hole and no hole. `native` is set inside TOML, where they are o . #.
+def _by_cells(rows: list[Row]) -> Picture:
+    """Rows whose cells are counted off: lists, spreadsheets, and values such as -1 that take several characters."""
+    grid, lines = [], [row.line for row in rows]
+    for row in rows:
+        words = row.cells or [match[0] for match in re.finditer(rf"{_VALUE.pattern}|\S", row.text.lower())]
+        values = [value[1] if (value := _VALUE.fullmatch(word.lower())) else word.lower() for word in words]
+        grid.append([_VALUES.get(value, value).strip() for value in values])
+        if long := next((mark for mark in grid[-1] if len(mark) > 1), None):
+            raise InputError(f"'{long:.40}' is not one mark; a legend gives one character for each", row.line)
+    widths = [max((x + 1 for x, mark in enumerate(row) if mark), default=0) for row in grid]
+    trimmed = sum(not row[0] for row in grid) > 1 and all(row[-1] for row in grid)  # As spreadsheets may.
+    if len(set(map(len, grid))) > 1 and not (trimmed or _is_staircase(widths)):
+        _check_widths(widths, lines)
+    left = min((x for row in grid for x, mark in enumerate(row) if mark), default=0)
+    return Picture({(x - left, y): m for y, row in enumerate(grid) for x, m in enumerate(row) if m}, lines)
+
+
+def _by_columns(rows: list[Row]) -> Picture:
+    """Rows whose cells are placed by eye, with any even spacing."""
+    texts, lines = [row.text.lower().expandtabs() or "?" for row in rows], [row.line for row in rows]
+    columns = [[x for x, mark in enumerate(text) if mark != " "] or [0] for text in texts]
+    pitch = gcd(*(b - a for row in columns for a, b in pairwise(row))) or 2
+    for row, line in zip(columns, lines, strict=True):
+        if pitch == 1 and len(row) > 2 and all(b - a > 1 for a, b in pairwise(row)):
+            raise InputError("the marks of this row are spaced, but not all others are; # is no hole", line)
+    offsets = [(above[0] - row[0]) % pitch for above, row in pairwise(columns)]
+    for offset, line in zip(offsets, lines[1:], strict=True):
+        if any(offsets) and offset not in (pitch // 2, (pitch + 1) // 2):
+            raise InputError("the rows neither line up, nor are all staggered by half a step", line)
+    shifts = [0, *accumulate(offsets)]
+    left = min(row[0] + shift for row, shift in zip(columns, shifts, strict=True))
+    marks = {
+        ((x + shifts[y] - left) // pitch, y): texts[y][x]
+        for y, row in enumerate(columns)
+        for x in row
+        if texts[y][x] != " "
+    }
+    return Picture(marks, lines, staggered=any(offsets))
+
+
+def _is_staircase(widths: list[int]) -> bool:
+    return len(widths) > 1 and widths in (list(range(1, len(widths) + 1)), list(range(len(widths), 0, -1)))
+
+
+def choose_lattice(picture: Picture, legend: str, stated: str | None, bare: bool) -> str:
+    """Staggered rows are triangular and others square, unless the shape suggests that spaces were lost or added."""
+    spans, line = picture.spans(), picture.lines[0]
+    widths = list(map(len, spans))
+    if picture.staggered:
+        if stated not in (None, "triangular"):
+            raise InputError(f"the rows are staggered, but the lattice is {stated}", key="lattice")
+        if stated is None and len(set(widths)) == 1:
+            raise InputError('line the rows up or, if they are staggered, add lattice = "triangular"', line)
+        return "triangular"
+    flush_left = not any(span.start for span in spans)
+    if stated == "triangular" and _is_staircase(widths) and flush_left != (widths[0] == 1):
+        raise InputError("set like this, the rows do not make a triangle; stagger them by half a step", line)
+    if stated is None:
+        holes = list(map(len, picture.spans(legend[:2])))
+        if (len(widths) > 2 and _is_staircase(widths)) or (bare and len(holes) > 3 and _is_staircase(holes)):
+            raise InputError('this may be a triangle; add lattice = "triangular" or lattice = "square"', line)
+        if flush_left and widths == widths[::-1] and widths[0] < max(widths) - 1:
+            cause = 'the rows may have lost their indentation; write # for no hole, or add lattice = "square"'
+            raise InputError(cause, line)
+    return "square" if stated is None else stated
+
+
+def choose_legend(pictures: list[Picture], given: str | None, bare: bool, ragged: bool) -> str:
+    """The marks for a peg, an empty hole and no hole. Under a key, as against `bare`, they default to o . #.
 
     `ragged` says that short rows are expected, as on a triangle.
     """
@@ -99,35 +163,29 @@ def choose_legend(pictures: list[Picture], given: str | None, native: bool, ragg
             )
             raise InputError(cause, key="legend")
         return given
-    used = {mark for picture in pictures for mark in picture.marks.values()}
+    first = pictures[0]
+    tally = Counter(mark for picture in pictures for mark in picture.marks.values())
+    used, on_board = set(tally), Counter(first.marks.values())
     fitting = [alphabet for alphabet in _ALPHABETS if used <= set(alphabet)]
-    gaps = not ragged and any(picture.has_gaps for picture in pictures)
-    if NATIVE in fitting:
+    gaps = not ragged and len(first.marks) < len(first.lines) * max(span.stop for span in first.spans())
+    if _NATIVE in fitting:
         # With no #, this may also be the alphabet in which . is a peg and o an empty hole.
-        if ("#" in used and {"o", "."} <= used) or (native and ("#" in used or not gaps)):
-            return NATIVE
+        if used == set(_NATIVE) or (not bare and ("#" in used or not gaps)):
+            return _NATIVE
     elif fitting:
-        return fitting[0]
-    elif not used <= _MARKS or (
-        native and used >= set(NATIVE)
-    ):  # A typing error, which `read` will point at.
-        marks = [mark for picture in pictures for mark in picture.marks.values()]
-        closest = max(_ALPHABETS, key=lambda alphabet: sum(mark in alphabet for mark in marks))
-        if len(used & set(closest)) > 1:
-            return closest
-    how = 'add legend = "o.#"' if native else 'add a first line legend = "o.#", or pass --legend "o.#"'
+        # Others draw the pegs as o, and cross out the one or two empty holes.
+        pegs, empty = (on_board[mark] for mark in fitting[0][:2])
+        if not (fitting[0][1] in "o○" and pegs <= 2 and empty >= 3 * pegs):
+            return fitting[0]
+    else:
+        closest = max(_ALPHABETS, key=lambda alphabet: sum(tally[mark] for mark in alphabet))
+        strays = sum(tally[mark] for mark in used - set(closest))
+        if len(used & set(closest)) > 1 and strays <= 2 and (not used <= _MARKS or used >= set(_NATIVE)):
+            return closest  # A typing error, which `read` will point at.
     cause = (
         f"cannot tell which of the marks {' '.join(sorted(used)[:8])} is a peg"
-        + (", or what the gaps and short rows mean" if gaps and native else "")
-        + f": {how}, giving your own marks for a peg, an empty hole and no hole in that order"
+        + ", or what the gaps and short rows mean" * (gaps and not bare)
+        + ': add a first line legend = "o.#", or pass --legend "o.#", '
+        + "giving your own marks for a peg, an empty hole and no hole in that order"
     )
-    raise InputError(cause, next((line for picture in pictures for line in picture.lines), None))
-
-
-def is_row(line: str, legend: str = "") -> bool:
-    """Whether a line might be part of a picture. Only lines that clearly are not get left out."""
-    signs = re.sub(r"""[\s\[\](){}"',;|]""", "", line.lower())
-    foreign = [sign for sign in signs if sign not in _MARKS and sign not in legend]
-    if re.fullmatch("-{3,}", signs) and "-" not in legend:
-        return False
-    return bool(signs) and sum(sign.isalpha() for sign in foreign) < 3 and 2 * len(foreign) <= len(signs)
+    raise InputError(cause, first.lines[0])

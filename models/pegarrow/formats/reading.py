@@ -1,11 +1,15 @@
-"""Finds an instance, tells its format from its content, and reads it."""
+"""Finds an instance, tells its format from its content, and reads it.
+
+Every character of a file is used, or is plainly a comment or prose, or the file is refused with its line.
+"""
 
 import os
 from pathlib import Path
 
 import pegarrow_data
 from pegarrow.errors import InputError
-from pegarrow.formats import bare_picture, coordinates, pddl, table, tatham, text
+from pegarrow.formats import bare, coordinates, keys, pddl, prose, table, tatham, text
+from pegarrow.formats.rows import Row
 from pegarrow.grid import Cell
 from pegarrow.peg.variation import vary
 from pegarrow.puzzles import Puzzle
@@ -22,28 +26,79 @@ def load(
 
     On a peg board, `vacancy` and `finish` choose the one empty hole and the last peg's, as "d4" or (3, 3).
     """
-    return vary(_read(os.fspath(source), legend), vacancy, finish)
-
-
-def _read(name: str, legend: str | None) -> Puzzle:
+    name = os.fspath(source)
     with text.naming(name):
         if not os.path.isfile(name) and name in pegarrow_data.instances():
-            return parse(pegarrow_data.instance_text(name), legend=legend)
-        if not os.path.exists(name):
+            content: str | bytes = pegarrow_data.instance_text(name)
+        elif os.path.exists(name):
+            content = text.read_file(Path(name))
+        else:
             raise InputError("no such file, and no bundled instance of that name (`pegarrow instances`)")
-        return parse(text.read_file(Path(name)), legend=legend)
+    return vary(parse_named(content, name, legend), vacancy, finish)
 
 
 def parse(content: str | bytes, *, legend: str | None = None) -> Puzzle:
     """Read a puzzle in any known format. `legend` gives a picture's marks for peg, empty hole and no hole."""
-    text.check_size(len(content), text.MAX_BYTES, "bytes")
-    cleaned = text.clean(content)
-    if table.recognise(cleaned):
-        return table.parse(cleaned, legend)
-    for module in (pddl, tatham):
-        if module.recognise(cleaned):
-            puzzle: Puzzle = module.parse(cleaned)
-            return puzzle
-    if bare_picture.recognise(cleaned, legend):
-        return bare_picture.parse(cleaned, legend)
-    return coordinates.parse(cleaned)
+    return parse_named(content, "", legend)
+
+
+def parse_named(content: str | bytes, name: str, legend: str | None) -> Puzzle:
+    """Prose that is skipped goes to the logger `pegarrow` as one warning."""
+    with text.naming(name):
+        text.check_size(len(content), text.MAX_BYTES, "bytes")
+        cleaned = text.clean(content)
+        puzzle: Puzzle
+        if pddl.recognise(cleaned):
+            puzzle, skipped = pddl.parse(cleaned)
+        elif tatham.recognise(cleaned):
+            puzzle, skipped = tatham.parse(cleaned)
+        else:
+            found = keys.read(cleaned)
+            try:
+                puzzle, skipped = _from_keys(found, legend)
+            except InputError as error:
+                error.line = error.line or found.lines.get(error.key or "board")
+                raise
+    if skipped:
+        import logging  # Loaded late: most files have no prose.
+
+        logging.getLogger("pegarrow").warning("%s%s", name and f"{name}: ", prose.describe(skipped))
+    return puzzle
+
+
+def _from_keys(found: keys.Keys, legend: str | None) -> tuple[Puzzle, list[Row]]:
+    """The board is the value of a key or of a variable, or else the lines that are left."""
+    values, lines, skipped = found.values, found.rest, []
+    unknown = [key for key in values if key not in table.KNOWN]
+    is_keyed = "board" in values or "pegs" in values
+    is_variable = len(unknown) == 1 and not is_keyed and _holds_rows(values[unknown[0]])
+    if is_keyed or is_variable:
+        words = [row for row in lines if not prose.is_rule(row.text)]
+        stray = next(
+            (row for row in words if not (prose.is_comment(row.text) or prose.is_prose(row.text))), None
+        )
+        if stray is not None:
+            table.kind_of(values)  # A mistyped key is the likelier fault.
+            raise InputError(f"'{stray.text.strip():.40}' is neither a key nor a comment", stray.line)
+        span = [Row(line, "") for line in sorted(found.lines.values())]
+        skipped = prose.around(span, words, lambda row: False)
+    if is_variable:
+        lines = table.rows_of({unknown[0]: values.pop(unknown[0])}, unknown[0], found.pictures)
+    kind = table.kind_of(values)
+    if legend is not None and kind == "peg":
+        values["legend"] = legend
+    if not is_keyed:
+        if kind == "arrow":
+            values["board"], around = bare.arrow_rows(lines)
+        elif "legend" not in values and coordinates.recognise(lines):
+            values["pegs"], around = coordinates.read(lines)
+        else:
+            values["board"], around = bare.peg_rows(lines, str(values.get("legend", "")))
+        skipped += around
+    return table.from_table(values, found.pictures, bare=not is_keyed), skipped
+
+
+def _holds_rows(value: object) -> bool:
+    if isinstance(value, str):
+        return "\n" in value.strip()
+    return isinstance(value, list) and (len(value) > 2 or not all(isinstance(each, int) for each in value))

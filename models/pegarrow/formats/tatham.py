@@ -3,6 +3,8 @@
 import re
 
 from pegarrow.errors import InputError
+from pegarrow.formats import prose
+from pegarrow.formats.rows import Row, numbered
 from pegarrow.formats.text import MAX_CELLS, check_size, line_at
 from pegarrow.peg.puzzle import PegPuzzle
 
@@ -19,7 +21,8 @@ def recognise(text: str) -> bool:
     )
 
 
-def parse(text: str) -> PegPuzzle:
+def parse(text: str) -> tuple[PegPuzzle, list[Row]]:
+    """The puzzle, and the prose around its ID."""
     match, *others = _ID.finditer(text)
     line = line_at(text, match.end())
     if others:
@@ -28,11 +31,13 @@ def parse(text: str) -> PegPuzzle:
         raise InputError("this is a random seed; copy the game ID, which has a colon", line)
     width, height = int(match[1]), int(match[2])
     check_size(width * height, MAX_CELLS, "cells", line)
-    wrapped = re.match(r"(\s+[pho]+(?=\s|$))*", text[match.end() :], re.IGNORECASE)
-    marks = "".join((match[4].rstrip("\"'") + (wrapped[0] if wrapped else "")).upper().split())
+    wrapped = re.compile(r"(\s+[pho]+(?=\s|$))*", re.IGNORECASE).match(text, match.end()) or match
+    marks = "".join((match[4].rstrip("\"'") + wrapped[0]).upper().split())
     if strange := re.search("[^PHO]", marks):
         raise InputError(f"unknown mark '{strange[0]}' in the game ID; it has P, H and O", line)
     if len(marks) != width * height:
         raise InputError(f"a {width}x{height} game ID has {width * height} marks, not {len(marks)}", line)
     cells = {(n % width, n // width): mark for n, mark in enumerate(marks) if mark != "O"}
-    return PegPuzzle([cell for cell, mark in cells.items() if mark == "P"], cells)
+    before = text[: match.start(1)].rstrip("\"'")
+    rest = numbered(before) + numbered(text[wrapped.end() :], line_at(text, wrapped.end()))
+    return PegPuzzle([cell for cell, mark in cells.items() if mark == "P"], cells), prose.only(rest)

@@ -1,6 +1,6 @@
 """From bytes to clean text, and the limits on what is read."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,21 +14,18 @@ MAX_CELLS = 250_000
 MAX_PEGS = 100_000
 MAX_DIGITS = 18
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+# Bytes that are not UTF-8 decode to surrogates, and stand for what Windows means by them.
+_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 # What word processors put in place of plain characters, and what they add unseen.
 _PLAIN = str.maketrans(
     dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
     | dict.fromkeys("\u2212\u2013", "-")
-    | dict.fromkeys("\u201c\u201d\u201e", '"')
-    | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\r\f\v\x85\u2028\u2029", "\n")
     | dict.fromkeys("\ufeff\u200b\u200e\u200f\ufe0e\ufe0f\x1a", "")
 )
+_STRAIGHT = dict.fromkeys("\u201c\u201d\u201e", '"') | dict.fromkeys("\u2018\u2019", "'")
+STRING = r'''"""(?s:.*?)"{3,5}|\'\'\'(?s:.*?)\'{3,5}|"(?:[^"\\\n]|\\.)*+"|\'[^\'\n]*+\'|\\.'''
+_CURLY = re.compile(f"{STRING}|[{''.join(_STRAIGHT)}]")  # Inside a string, a curly quote is only text.
 
 
 def read_stream(stream: IO[bytes], most: int = MAX_BYTES) -> bytes:
@@ -48,10 +45,14 @@ def read_file(path: Path, most: int = MAX_BYTES) -> bytes:
 
 def clean(data: bytes | str) -> str:
     """Decoded, with newlines for line ends and plain spaces, quotes and minus signs."""
-    text = (data if isinstance(data, str) else _decode(data)).replace("\r\r\n", "\n").replace("\r\n", "\n")
-    text = text.translate(_PLAIN)
-    if text.lstrip().startswith("```"):  # Pasted with its Markdown fence.
-        text = re.sub(r"(?m)^[ \t]*```[a-zA-Z]*[ \t]*$", "", text)
+    try:
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "surrogateescape")
+    except UnicodeDecodeError:
+        raise InputError("this is not a text file") from None
+    text = re.sub("\r{1,2}\n", "\n", text).translate(_WINDOWS).translate(_PLAIN)
+    if any(quote in text for quote in _STRAIGHT):
+        text = _CURLY.sub(lambda match: _STRAIGHT.get(match[0], match[0]), text)
+    text = re.sub(r"(?m)^[ \t]*```[a-zA-Z]*[ \t]*$", "", text)  # Pasted with its Markdown fence.
     if control := re.search("[\x00-\x08\x0e-\x1f\x7f]", text):
         raise InputError("this is not a text file", line_at(text, control.start()))
     if not text.strip():
@@ -76,15 +77,3 @@ def line_at(text: str, offset: int) -> int:
 def check_size(size: int, most: int, what: str, line: int | None = None, key: str | None = None) -> None:
     if size > most:
         raise InputError(f"{size:,} {what} is past the limit of {most:,}", line, key=key)
-
-
-def _decode(data: bytes) -> str:
-    encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:200]:  # UTF-16 with no mark: plain characters have one zero byte.
-        encodings = ["utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252")

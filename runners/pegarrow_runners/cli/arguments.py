@@ -16,6 +16,7 @@ import pegarrow
 from pegarrow import Objective, UsageError
 from pegarrow.context import Parameter
 from pegarrow.formats import text
+from pegarrow.formats.reading import parse_named
 from pegarrow.options import Options
 from pegarrow.peg.variation import vary
 from pegarrow.puzzles import Puzzle
@@ -117,7 +118,8 @@ def read_puzzle(
     if source != "-":
         return pegarrow.load(source, legend=legend, vacancy=vacancy, finish=finish)
     with text.naming("standard input"):
-        return vary(pegarrow.parse(text.read_stream(sys.stdin.buffer), legend=legend), vacancy, finish)
+        content = text.read_stream(sys.stdin.buffer)
+    return vary(parse_named(content, "standard input", legend), vacancy, finish)
 
 
 def read_and_configure(

@@ -13,6 +13,7 @@ from pegarrow.certificates.checking.results import verify_result
 from pegarrow.certificates.checking.verifier import parse_claim
 from pegarrow.drawing import notation
 from pegarrow.formats import records, text
+from pegarrow.formats.reading import parse_named
 from pegarrow.peg.variation import vary
 from pegarrow.puzzles import Puzzle
 from pegarrow.result import AnyResult
@@ -20,7 +21,7 @@ from pegarrow.storage import check_destination
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli import console
 
-_JSON = re.compile(rb'[\xef\xbb\xbf\xfe\xff\0\s]*\{[\0\s]*"')  # In UTF-8 or UTF-16, with or without a mark.
+_SAVED = re.compile(rb'\W*\{.*"(format|status)"', re.DOTALL)  # JSON with a field that no puzzle has.
 
 
 @click.command(epilog=arg.INPUT_HELP + " It may also be a certificate, or a result saved with --format json.")
@@ -52,10 +53,11 @@ def show(
 def _read(source: str, legend: str | None) -> Puzzle | AnyResult:
     if source != "-" and (os.path.isdir(source) or not os.path.exists(source)):
         return pegarrow.load(source, legend=legend)
-    with text.naming("standard input" if source == "-" else source), click.open_file(source, "rb") as stream:
+    name = "standard input" if source == "-" else source
+    with text.naming(name), click.open_file(source, "rb") as stream:
         content = stream.read(text.MAX_BYTES + 1)
-        if not _JSON.match(content):
-            return pegarrow.parse(text.read_stream(io.BytesIO(content)), legend=legend)
+        if not _SAVED.match(content.replace(b"\0", b"")):  # UTF-16 has zeros between the letters.
+            return parse_named(text.read_stream(io.BytesIO(content)), name, legend)
         saved = parse_claim(content + text.read_stream(stream, records.MAX_BYTES))
     result = saved.result if isinstance(saved, Certificate) else saved
     verify_result(result.puzzle, result)

@@ -15,7 +15,7 @@ import pegarrow
 import pegarrow_data
 from pegarrow import InputError, Method, PegPuzzle, Task, UsageError, registry
 from pegarrow.cpsat.solver import check_parameters
-from pegarrow.formats import coordinates, table, text
+from pegarrow.formats import coordinates, keys, text
 from pegarrow.formats.writing import to_table
 from pegarrow.options import settle_switches
 from pegarrow.puzzles import Puzzle
@@ -46,7 +46,7 @@ def plan(source: Source) -> list[Job]:
         bundled = not os.path.isfile(name) and name in pegarrow_data.studies()
         content = text.clean(pegarrow_data.study_text(name) if bundled else text.read_file(Path(name)))
         try:
-            return _jobs(validated(Study, table.load_toml(content)), Path(name).parent)
+            return _jobs(validated(Study, keys.load_toml(content)), Path(name).parent)
         except InputError as error:
             if (
                 error.source is None

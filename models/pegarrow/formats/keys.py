@@ -1,0 +1,145 @@
+"""The keys of a file, as TOML or JSON and as people type them, and the lines that are left."""
+
+import ast
+import json
+import re
+import tomllib
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any
+
+from pegarrow.errors import InputError
+from pegarrow.formats import prose
+from pegarrow.formats.rows import CONSTRUCTOR, Row, numbered
+from pegarrow.formats.text import MAX_CELLS, STRING, check_size, line_at
+
+_MOST_KEYS = 100
+_OPTIONAL = ("lattice", "legend", "reach", "unbounded", "exit", "target")  # Nothing would miss a lost one.
+_LIST = r"(?=\s*[\w.]*[\[({])"
+_KEY = re.compile(
+    r"""[ \t]*(?:
+        ["']?(?P<plain>[\w-]+)["']?[ \t]*=(?!=)
+      | (?:[\w\[\]<>]{1,30}[ \t.]){0,3}(?P<declared>\w+)(?:\[\w*\]|:[ \t]*[\w\[\]|, ]{1,40})*[ \t]*=LIST
+      | ["']?(?P<labelled>OPTIONAL
+                         |(?:start|goal|holes|pegs|board)(?=["']?:[ \t]*[\[({"])
+                         |puzzle(?=:[ \t]*["']?(?:peg|arrow)["']?[ \t]*$))["']?[ \t]*:
+    )[ \t]*""".replace("LIST", _LIST).replace("OPTIONAL", "|".join(_OPTIONAL)),
+    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
+)
+_COUNT = re.compile(r"[ \t]*(n|pegs|count|antal)[ \t]*=[ \t]*[0-9]+\b", re.IGNORECASE)
+_UNSIGNED = re.compile(rf"\W*({'|'.join(_OPTIONAL)})\b\W*(\w++\W*){{0,2}}$", re.IGNORECASE)
+_ASSIGNED = re.compile(r"""[^=]=\s*(["'\[({]|(true|false)\b)|:\s*[\[({]""", re.IGNORECASE)
+_PIECE = re.compile(rf"{STRING}|(?:#|//) ?[^\W\d_]{{3}}.*|[\[\](){{}}\n]")
+_OBJECT = re.compile(r"""\s*\{\s*["'][^"'\n]*["']\s*:""")
+
+
+@dataclass
+class Keys:
+    values: dict[str, Any] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)
+    pictures: dict[str, int] = field(default_factory=dict)  # The line on which each value's content begins.
+    rest: list[Row] = field(default_factory=list)
+
+    def add(self, key: str, value: object, line: int, written: str) -> None:
+        if key.lower() in self.values:
+            raise InputError(f"the key '{key}' is given twice", line)
+        key = key.lower()
+        check_size(len(self.values) + 1, _MOST_KEYS, "keys", line)
+        self.values[key], self.lines[key] = value, line
+        self.pictures[key] = line + bool(re.match(r"""("{3}|'{3}|\[)\n""", written))
+
+
+def load_toml(text: str, first_line: int = 1) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        place = re.search(r" \(at line (\d+), column \d+\)", str(error))
+        cause = str(error).replace(place[0], "") if place else str(error)
+        line = first_line + (int(place[1]) - 1 if place else 0)
+        raise InputError(f"not valid TOML: {cause:.120}", line) from None
+
+
+def read(text: str) -> Keys:
+    if _OBJECT.match(text):
+        return _from_object(text)
+    keys, place, line = Keys(), 0, 1
+    for signed in re.finditer(r"(?m)^[^=:\n]*+[=:]", text):
+        begin = signed.start()
+        if begin >= place and not _COUNT.match(text, begin) and (key := _KEY.match(text, begin)):
+            keys.rest += numbered(text[place:begin], line)
+            line += text.count("\n", place, begin)
+            place = _end_of_value(text, key.end())
+            name, written = key[key.lastgroup or 0], text[key.end() : place].rstrip()
+            if key[0] != "sep=":  # How Excel names its separator.
+                keys.add(name, _value(name.lower(), written, line), line, written)
+            line += text.count("\n", begin, place)
+    keys.rest += numbered(text[place:], line)
+    for row in keys.rest:
+        if (
+            prose.has_words(row.text)
+            and not prose.is_comment(row.text)
+            and _is_damaged_key(prose.without_remark(row).text[:200])
+        ):
+            raise InputError(
+                f"'{row.text.strip():.40}' looks like a key; write one as name = value", row.line
+            )
+    return keys
+
+
+def _is_damaged_key(text: str) -> bool:
+    label = re.fullmatch(r"(.{3,12}):\s*\S+", text.strip())
+    misspelt = label and get_close_matches(label[1].lower(), _OPTIONAL, cutoff=0.75)
+    return bool(misspelt or _UNSIGNED.match(text) or _ASSIGNED.search(CONSTRUCTOR.sub("", text)))
+
+
+def _end_of_value(text: str, begin: int) -> int:
+    depth = 0
+    for piece in _PIECE.finditer(text, begin):
+        depth += (piece[0] in ("[", "(", "{")) - (piece[0] in ("]", ")", "}"))
+        if piece[0] == "\n" and depth <= 0:
+            return piece.start()
+    return len(text)
+
+
+def _value(key: str, written: str, line: int) -> object:
+    """A list that is not TOML stays as rows, for the reader that knows what it should hold."""
+    if key == "legend" and re.fullmatch(r"""[^\s"']+""", written):
+        return written  # Its # is a mark.
+    try:
+        return load_toml(f"value = {written}", line)["value"]
+    except InputError:
+        rows = [prose.without_remark(row) for row in numbered(written, line)]
+        bare = "\n".join(row.text for row in rows).rstrip(",;")
+        if pair := re.fullmatch(r"[\[(]\s*(-?\d{1,30})[\s,;]+(-?\d{1,30})\s*[\])]", bare):
+            return [int(pair[1]), int(pair[2])]
+        if re.fullmatch(r"[^\W\d][-\w]*|[^\x00-\x7f]", bare):
+            return {"true": True, "false": False}.get(bare.lower(), bare)
+        if re.match(r"[\[({]", CONSTRUCTOR.sub("", bare)) and key not in ("start", "goal", "reach"):
+            return rows
+        if bare != written and re.fullmatch(STRING, bare):
+            return _value(key, bare, line)
+        if not bare:
+            raise InputError(f"{key} has no value on its line", line) from None
+        raise
+
+
+def _from_object(text: str) -> Keys:
+    """JSON, or a dictionary as Python writes it."""
+    check_size(text.count(","), 4 * MAX_CELLS, "values")
+    try:
+        pairs = json.loads(text, object_pairs_hook=list)
+    except (ValueError, RecursionError) as error:
+        try:
+            tree = ast.parse(text.strip(), mode="eval").body
+            assert isinstance(tree, ast.Dict)
+            nodes = zip(tree.keys, tree.values, strict=True)
+            pairs = [(ast.literal_eval(key or ""), ast.literal_eval(value)) for key, value in nodes]
+        except (AssertionError, MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+            cause = getattr(error, "msg", "it is too long or too deep")
+            raise InputError(f"not valid JSON: {cause}", getattr(error, "lineno", None)) from None
+    keys = Keys()
+    for key, value in pairs:
+        place = re.search(rf"""["']{re.escape(str(key))}["']\s*:\s*""", text)
+        begin = place.end() if place else 0
+        keys.add(str(key), value, line_at(text, place.start() if place else 0), text[begin : begin + 4])
+    return keys
