@@ -7,7 +7,8 @@ from hypothesis import given, settings
 
 import pegarrow
 from pegarrow import Method
-from pegarrow_runners import claims
+from pegarrow.certificates.checking.known import known_answers
+from pegarrow.certificates.checking.ranges import known_claims
 from pegarrow_runners.audit import audit, campaign, watchdog
 from pegarrow_runners.audit.shrinking import size
 from pegarrow_runners.audit.transforms import TRANSFORMS
@@ -76,7 +77,7 @@ def test_running_out_of_time_is_not_agreement():
 
 def test_a_wrong_known_answer_is_a_disagreement(monkeypatch):
     solitar = pegarrow.load("solitar")
-    monkeypatch.setitem(claims.known_answers(), solitar, claims.known_claims({"pegs": 1}))
+    monkeypatch.setitem(known_answers(), solitar, known_claims({"pegs": 1}))
     assert "the known answer" in audit([solitar], ["auto"], questions=["pegs"]).disagreements[0].description
 
 

@@ -178,14 +178,15 @@ def test_edited_and_damaged_certificates_are_rejected(saved, tmp_path):
     worse = pegarrow.to_record(replace(referee(CONDENSER), solution=dear, value=value, bound=value))
     rejected("presses", lambda r: None, "another puzzle", pegarrow.load("solitar"))
     rejected("presses", lambda r: r["result"].update(value=13, bound=13), "its solution has 14")
-    rejected("presses", lambda r: r.update(result=worse), "does not refute")
+    rejected("presses", lambda r: r.update(result=worse), "known answer: presses = 14")
     rejected("presses", lambda r: r.update(proofs=[]), "needs 1 proofs")
     rejected("presses", lambda r: r["proofs"][0].update({"zlib-base64": "AAAA"}), "damaged")
     rejected("presses", lambda r: r.update(proofs=[drat.pack("1 x 0\n")]), "damaged")
     rejected("presses", lambda r: json.dumps(r)[:2000], "damaged")
+    rejected("presses", lambda r: r["proofs"][0].update({"zlib-base64": "eJwDAAAAAAF4"}), "after its end")
     rejected("presses", halve_the_proof, "does not refute")
-    rejected("count", lambda r: r["result"].update(count="65"), "the list has 64")
-    rejected("count", drop_a_solution, "does not refute")
+    rejected("count", lambda r: r["solutions"].pop() and None, "the list has 63")
+    rejected("count", drop_a_solution, "known answer: count = 64")
 
 
 def test_dimacs_and_drat_are_written_for_other_checkers(saved, tmp_path):

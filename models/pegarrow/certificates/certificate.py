@@ -4,10 +4,12 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from operator import index
 from pathlib import Path
 from typing import Any
 
 from pegarrow.formats import records
+from pegarrow.grid import Cell, as_cell
 from pegarrow.puzzles import Solution
 from pegarrow.result import AnyResult
 from pegarrow.storage import write_atomically
@@ -37,6 +39,16 @@ class Certificate:
             "proofs": self.proofs,
         }
         write_atomically(Path(path), json.dumps(record) + "\n")
+
+
+def read_weights(proof: Proof) -> dict[Cell, int]:
+    weights: dict[Cell, int] = {}
+    for place, weight in proof["weights"]:
+        cell = as_cell(place, "a cell")
+        if cell in weights or isinstance(weight, bool):
+            raise ValueError("each cell takes one whole weight")
+        weights[cell] = index(weight)
+    return weights
 
 
 def from_record(record: Mapping[str, Any]) -> Certificate:

@@ -1,6 +1,7 @@
 """Results and solutions as JSON, written and read back."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -55,12 +56,24 @@ def to_record(result: AnyResult) -> dict[str, Any]:
 
 def load_json(text: str) -> dict[str, Any]:
     try:
-        record = json.loads(text)
+        record = json.loads(text, object_pairs_hook=_without_repeats)
+    except InputError:
+        raise
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", "it is too long or too deep")
         raise InputError(f"not valid JSON: {cause}", getattr(error, "lineno", None)) from None
     if not isinstance(record, dict):
         raise InputError("expected a JSON object")
+    return record
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Readers differ on which of two equal keys counts, so one file could make two claims."""
+    record = {}
+    for key, value in pairs:
+        if key in record:
+            raise InputError(f"the field {key!r:.40} is given twice")
+        record[key] = value
     return record
 
 
@@ -81,7 +94,7 @@ def check_version(record: Mapping[str, Any], name: str, newest: int) -> None:
     if record.get("format", name) != name:
         raise InputError(f"the file's format is {record['format']!r:.40}, not '{name}'")
     version = record.get("version", newest)
-    if not isinstance(version, int | float) or version % 1 or version < 1:
+    if type(version) not in (int, float) or version % 1 or version < 1:
         raise InputError(f"the format version must be a whole number from 1, not {version!r:.20}")
     if version > newest:
         raise InputError(f"format version {version!r:.20} needs a newer pegarrow; this reads {newest}")
@@ -112,10 +125,7 @@ def from_record(record: Mapping[str, Any], puzzle: Puzzle | None = None) -> AnyR
             "statistics": {name: amount + 0 for name, amount in record.get("statistics", {}).items()},
         }
         if "count" in record:
-            count = int(str(record["count"]))
-            return Count(
-                status=CountStatus(record["status"]), count=count, paths=bool(record.get("paths")), **run
-            )
+            return _read_count(record, run)
         for name in ("value", "bound"):
             if record.get(name) is not None and type(record[name]) is not int:
                 raise ValueError(f"{name} is not a whole number")
@@ -127,3 +137,15 @@ def from_record(record: Mapping[str, Any], puzzle: Puzzle | None = None) -> AnyR
             solution=None if record.get("solution") is None else read_solution(record["solution"]),
             **run,
         )
+
+
+def _read_count(record: Mapping[str, Any], run: Mapping[str, Any]) -> Count:
+    count, paths = str(record["count"]), record.get("paths")
+    if not re.fullmatch("-?[0-9]+", count):
+        raise ValueError("count is not a whole number")
+    if not isinstance(paths, bool | None):
+        raise ValueError("paths is not true or false")
+    for name in ("objective", "value", "bound", "solution"):
+        if record.get(name) is not None:
+            raise ValueError(f"a count has no {name}")
+    return Count(status=CountStatus(record["status"]), count=int(count), paths=bool(paths), **run)

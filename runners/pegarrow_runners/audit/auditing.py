@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pegarrow
 from pegarrow import Evidence, Method, UsageError, options
+from pegarrow.certificates.checking.known import known_answers
 from pegarrow.chance import Chance
 from pegarrow.context import Parameter
 from pegarrow.cpsat.solver import check_parameters
@@ -119,7 +120,7 @@ class _Auditor:
 
 
 def _known(puzzle: Puzzle) -> list[Observation]:
-    known = claims.known_answers().get(puzzle)
+    known = known_answers().get(puzzle)
     return [] if known is None else [Observation(None, puzzle, "known", known)]
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from pegarrow import Evidence
+from pegarrow.certificates.checking.ranges import conflict
 from pegarrow_runners.audit.observing import Observation
 from pegarrow_runners.audit.transforms import TRANSFORMS
-from pegarrow_runners.claims import conflict, subject
+from pegarrow_runners.claims import subject
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 
 import pegarrow
 from pegarrow import Count, CountStatus, Incomplete, Method, Stop, Task, registry
+from pegarrow.certificates.checking.ranges import Claims, claims_of, fewest_pegs_implied
 from pegarrow.context import Parameter
 from pegarrow.drawing import notation
 from pegarrow.options import Options
 from pegarrow.puzzles import Puzzle, Solution
 from pegarrow.result import AnyResult
 from pegarrow_runners.audit.watchdog import watchdog
-from pegarrow_runners.claims import Claims, claims_of, fewest_pegs_implied, question_named
+from pegarrow_runners.claims import question_named
 from pegarrow_runners.failures import describe
 
 MOST_LISTED = 5_000

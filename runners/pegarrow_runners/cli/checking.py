@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import pegarrow
-from pegarrow import CheckError, UsageError
+from pegarrow import CheckError, Evidence, UsageError
 from pegarrow.drawing.notation import counted
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli import console, progress
@@ -39,6 +39,8 @@ def verify(file: Path, dimacs: Path | None, form: arg.Listing, **given: Any) -> 
         word, status = ("verified", Exit.SETTLED) if verdict.checked else ("unchecked", Exit.OPEN)
         evidence, why = verdict.evidence, verdict.explanation
     record = {"verdict": word, "evidence": evidence, "explanation": why}
+    if status is Exit.SETTLED and evidence is Evidence.CLAIMED:
+        word = "only the solution was checked"
     console.emit(
         json.dumps(record)
         if form is arg.Listing.JSON

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ahead, heading
-from pegarrow.certificates.certificate import Proof
+from pegarrow.certificates.certificate import Proof, read_weights
 from pegarrow.grid import Cell, as_cell, label, labels
 
 
@@ -78,7 +78,7 @@ def _directions(puzzle: ArrowPuzzle) -> dict[Cell, set[int]]:
 
 
 def _congruence(puzzle: ArrowPuzzle, proof: Proof) -> str | None:
-    weights = {as_cell(cell, "a cell"): int(weight) for cell, weight in proof["weights"]}
+    weights = read_weights(proof)
     if any(sum(weights.get(cell, 0) for cell in turned) % 8 for turned in puzzle.turned_by.values()):
         return None  # Some press would change the sum.
     directions, sums = _directions(puzzle), {0}

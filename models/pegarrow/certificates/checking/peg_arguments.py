@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import product
 
-from pegarrow.certificates.certificate import Proof
+from pegarrow.certificates.certificate import Proof, read_weights
 from pegarrow.certificates.checking.claims import Rival
 from pegarrow.certificates.checking.golden import is_out_of_reach, usable_holes
 from pegarrow.certificates.checking.peg_cnf import legal_jumps
@@ -44,7 +44,7 @@ def _golden(puzzle: PegPuzzle, rival: Rival, proof: Proof) -> str | None:
 
 
 def _pagoda(puzzle: PegPuzzle, rival: Rival, proof: Proof) -> str | None:
-    weight = Counter({as_cell(cell, "a cell"): int(value) for cell, value in proof["weights"]})
+    weight = Counter(read_weights(proof))
     jumps = legal_jumps(puzzle, usable_holes(puzzle, lambda: None))
     if not puzzle.has_goal or any(weight[jump[0]] + weight[jumped(jump)] < weight[jump[1]] for jump in jumps):
         return None

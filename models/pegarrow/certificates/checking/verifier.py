@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution
@@ -9,9 +10,11 @@ from pegarrow.certificates import certificate as files
 from pegarrow.certificates.certificate import Certificate, Proof
 from pegarrow.certificates.checking import arrow_arguments, drat, peg_arguments
 from pegarrow.certificates.checking.claims import Rival, rivals
-from pegarrow.certificates.checking.results import Verdict, verify_result
+from pegarrow.certificates.checking.known import check_against_known, is_known_count
+from pegarrow.certificates.checking.results import Verdict, is_about_changed_model, replayed, verify_result
 from pegarrow.errors import CheckError, InputError, PegarrowError
 from pegarrow.formats import records, text
+from pegarrow.peg.puzzle import PegPuzzle
 from pegarrow.puzzles import Puzzle, ask
 from pegarrow.question import Objective, Task
 from pegarrow.result import AnyResult, Count, Evidence, Result
@@ -27,8 +30,22 @@ def verify(puzzle: Puzzle, claim: Source, *, dimacs: str | os.PathLike[str] | No
     """
     saved = claim if isinstance(claim, Certificate | Result | Count) else read_claim(Path(claim), puzzle)
     if isinstance(saved, Certificate):
-        return verify_certificate(puzzle, saved, lambda: None, None if dimacs is None else Path(dimacs))
-    return verify_result(puzzle, saved)
+        verdict = verify_certificate(puzzle, saved, lambda: None, None if dimacs is None else Path(dimacs))
+        has_drat = any(proof["kind"] == "drat" for proof in saved.proofs)
+    else:
+        verdict, has_drat = _verify_claim(puzzle, saved), False
+    if dimacs is None or has_drat:
+        return verdict
+    return replace(
+        verdict, explanation=f"{verdict.explanation}; there is no DRAT proof, so no formula is written"
+    )
+
+
+def _verify_claim(puzzle: Puzzle, result: AnyResult) -> Verdict:
+    verdict = verify_result(puzzle, result)
+    if not is_about_changed_model(result):
+        check_against_known(result)
+    return verdict
 
 
 def read_claim(path: Path, puzzle: Puzzle | None = None) -> Certificate | AnyResult:
@@ -58,15 +75,17 @@ def verify_certificate(
     puzzle: Puzzle, certificate: Certificate, check: Callable[[], None], dimacs: Path | None = None
 ) -> Verdict:
     result = certificate.result
-    replayed = verify_result(puzzle, result)
+    unproved = _verify_claim(puzzle, result)
     if not result.settled:
         raise CheckError(f"the result says {result.status}, which settles nothing")
     if certificate.second_opinion is not None:
-        return _cross_checked(result, certificate.second_opinion)
+        return _second_opinion(certificate, certificate.second_opinion)
     if isinstance(result, Count):
         sentences = [_check_list(result, certificate)]
+    elif certificate.solutions:
+        raise CheckError("it lists solutions, but its result is not a count")
     else:
-        sentences = [replayed.explanation.partition(";")[0]] if result.solution else []
+        sentences = [replayed(result)] if result.solution else []
     needed = rivals(result, certificate.solutions)
     if len(needed) != len(certificate.proofs):
         raise CheckError(
@@ -75,6 +94,8 @@ def verify_certificate(
     for number, (rival, proof) in enumerate(zip(needed, certificate.proofs, strict=True), 1):
         stem = dimacs and dimacs / f"refutation-{number}"
         sentences.append(f"{rival}: {_refute(rival, proof, check, stem)}")
+    if is_about_changed_model(result):
+        return unproved  # The proofs are about the puzzle, and the claim is not.
     return Verdict(Evidence.CERTIFIED, "; ".join(sentences))
 
 
@@ -82,14 +103,17 @@ def short_argument(rival: Rival, proof: Proof) -> str | None:
     """The sentence by which a proof that needs no DRAT refutes the rival; None if it does not."""
     puzzle, kind = rival.puzzle, proof["kind"]
     if kind == "extreme":
-        ends = {
-            Objective.PEGS: 1,
-            Objective.STUCK: None if isinstance(puzzle, ArrowPuzzle) else len(puzzle.pegs),
-        }
-        return "no value can be better" if rival.value == ends.get(rival.objective, 0) else None
+        return "no value can be better" if rival.value == _extreme(rival) else None
     if isinstance(puzzle, ArrowPuzzle):
         return arrow_arguments.ARGUMENTS[kind](puzzle, proof)
     return peg_arguments.ARGUMENTS[kind](puzzle, rival, proof)
+
+
+def _extreme(rival: Rival) -> int:
+    """A jump leaves the peg that made it and adds none, and nothing else can be counted below 0."""
+    if isinstance(rival.puzzle, PegPuzzle) and rival.objective is Objective.STUCK:
+        return len(rival.puzzle.pegs)
+    return 1 if rival.objective is Objective.PEGS else 0
 
 
 def _refute(rival: Rival, proof: Proof, check: Callable[[], None], stem: Path | None) -> str:
@@ -124,12 +148,20 @@ def _check_list(result: Count, certificate: Certificate) -> str:
     return f"the {len(listed):,} listed solutions differ and replay"
 
 
-def _cross_checked(result: AnyResult, second: AnyResult) -> Verdict:
+def _second_opinion(certificate: Certificate, second: AnyResult) -> Verdict:
+    """Anyone can write a second opinion, so only a known answer raises the evidence."""
+    result = certificate.result
     if not (isinstance(result, Count) and isinstance(second, Count) and second.settled):
         raise CheckError("only an exact count can rest on a second opinion")
+    if certificate.proofs or certificate.solutions:
+        raise CheckError("a count rests on a second opinion or on a list and proofs, not on both")
     if (result.puzzle, result.count, result.paths) != (second.puzzle, second.count, second.paths):
         raise CheckError(f"the count is {result.count}, but the second opinion does not say the same")
-    words = f"too many solutions to list; the file says that {result.method} and {second.method} agree"
-    return Verdict(
-        Evidence.CROSS_CHECKED, f"{words}, which is cross-checked and not certified", checked=False
+    if second.method == result.method:
+        raise CheckError(f"the second opinion is from the count's own method, {result.method!r:.60}")
+    words = (
+        f"there is no proof, only the file's word that {result.method!r:.60} and {second.method!r:.60} agree"
     )
+    if is_known_count(result) and not is_about_changed_model(result):
+        return Verdict(Evidence.CROSS_CHECKED, f"the count is the known answer; {words}", checked=False)
+    return Verdict(Evidence.CLAIMED, words, checked=False)

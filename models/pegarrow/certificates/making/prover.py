@@ -8,6 +8,7 @@ from pegarrow.certificates.certificate import Certificate, Proof
 from pegarrow.certificates.checking import drat
 from pegarrow.certificates.checking.claims import Rival, rivals
 from pegarrow.certificates.checking.cnf import TooManyClauses
+from pegarrow.certificates.checking.results import is_about_changed_model
 from pegarrow.certificates.checking.verifier import short_argument, verify_certificate
 from pegarrow.context import Context
 from pegarrow.errors import CheckError, Incomplete, MissingExtra, Unproved
@@ -30,6 +31,10 @@ def certify(
     """
     if not result.settled:
         raise Unproved(f"the result is {result.status}, so there is nothing to certify")
+    if is_about_changed_model(result):
+        raise Unproved(
+            "no certificate: the result is about a model with side constraints, not about the puzzle"
+        )
     puzzle = result.puzzle
     context = Context(
         ask(puzzle, Task.COUNT), lambda solution: None, "certify", Limits(time_limit, memory_limit)
@@ -43,9 +48,11 @@ def certify(
             certificate = Certificate(
                 result, tuple(_prove(rival, context) for rival in rivals(result, listed)), listed
             )
-        evidence: Evidence = verify_certificate(puzzle, certificate, context.check).evidence
+        verdict = verify_certificate(puzzle, certificate, context.check)
     except (Stopped, Incomplete, TooManyClauses) as error:
         raise Unproved(f"no certificate: {error}") from None
+    # The checker cannot know that the second method ran, but it ran here.
+    evidence = verdict.evidence if certificate.second_opinion is None else Evidence.CROSS_CHECKED
     return replace(certificate, result=replace(result, evidence=evidence))
 
 
