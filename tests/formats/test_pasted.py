@@ -30,6 +30,11 @@ ACCEPTED = [
     ("[[1. 0. 0. 0.]\n [1. 0. 0. 0.]\n [0. 1. 0. 0.]]", CORNER),
     ("int grid[3][4] = {{1,0,0,0},\n{1,0,0,0},\n{0,1,0,0}};", CORNER),
     ("const cells = [[1,0,0,0],[1,0,0,0],[0,1,0,0]];", CORNER),
+    ("board = [\n 1, 0, 0, 0,\n 1, 0, 0, 0,\n 0, 1, 0, 0,\n]", CORNER),
+    ("int[][] b = new int[][] {\n {1,0,0,0},\n {1,0,0,0},\n {0,1,0,0}\n};", CORNER),
+    ("let b: [[i8; 4]; 3] = [\n[1,0,0,0],\n[1,0,0,0],\n[0,1,0,0],\n];", CORNER),
+    ("Target: one peg left\nx = peg, . = empty\nx...\nx...\n.x..\n\nThanks!\n-- \nAnna", CORNER),
+    (",,,1,,,\n,,0,,1,,\n,1,,1,,1,\n1,,1,,1,,1", TRIANGLE),
     ("B = [1 0 0 0; 1 0 0 0; 0 1 0 0]", CORNER),
     ("((True, False, False, False), (True, False, False, False), (False, True, False, False))", CORNER),
     ("3 4\n1 0 0 0\n1 0 0 0\n0 1 0 0", CORNER),
@@ -108,6 +113,14 @@ def test_a_pasted_board_is_the_board_that_was_meant(text, puzzle):
         ("#REF!,1,1,0\n1,1,0,1\n1,1,1,1", "line 1: .*may be part"),
         ("x;y\ninf;2\n2;2\n3;2", "line 2: .*may be part"),
         ("x;y\n1;2\n2;#N/A\n3;2", "line 3"),
+        ("1\n0 0 0 0\n0 1 1 0\n0 0 1 0", "line 2: this row has 4"),
+        ("1\n0110\n0011", "line 2: this row has 4"),
+        ("# start\nxx.x\n# goal\n.x..", "line 4: .*several boards"),
+        ("# pegs\n0 0\n1 0\n\n# target\n2 0", "line 5: a second list"),
+        ("empty = [(3, 3), (1, 1)]", "unknown key 'empty'"),
+        ("[[0,1,1,1,0],[1,1,-1,1,1],[0,1,1,1,0]]", "legend"),
+        ("# 0 = peg, 1 = empty\n0 0 1\n0 0 0", "line 1: this makes 0 the peg"),
+        (ARROWS, "line 1: an arrow board needs the keys"),
         ('latice = "triangular"\nxx.\nx.x', "line 1: unknown key 'latice'"),
         ("lattice triangular\nxx.\nx.x", "line 1: .*looks like a key"),
         ("reech = [9, 0]\n0 0\n1 0", "line 1: unknown key 'reech'"),
@@ -132,6 +145,11 @@ def test_windows_1252(text):
     assert pegarrow.parse(text.encode("cp1252")) == THREE
     assert pegarrow.parse("• • ·".encode("cp1252"), legend="•·") == peg("oo.")
     assert pegarrow.parse("–1 5".encode("cp1252")) == PegPuzzle([(-1, 5)])
+
+
+def test_a_note_that_puts_the_row_first_is_honoured():
+    assert pegarrow.parse("# format: row col\n0 0\n0 1\n1 3") == THREE
+    assert pegarrow.parse("[(0, 0), (0, 1), (1, 3)]  # (row, col)") == THREE
 
 
 def test_skipped_prose_is_named_in_one_line_and_comments_are_not():

@@ -9,7 +9,15 @@ from pegarrow.formats.rows import Row, unbracketed
 
 _WORD = re.compile(r"""[^\s,;|:()\[\]{}"']+""")
 _OPENING = re.compile(r"[\[({]")
+_STATED_PEG = re.compile(
+    r"""(?<!\w)["']?([^\s"'])["']?\s*(?:[=:]|is|for|means|denotes)\s*(?:an? )?(?:peg|marble)"""
+)
 _SIZE = re.compile(r"\s*([0-9]{1,6})(?:(?:\s*[x×,]\s*|\s+)([0-9]{1,6}))?")
+
+
+def is_arrows(lines: list[Row]) -> bool:
+    spelt = [row for row in lines[:20] if re.search(r"[^\W\d]|[←-⬋]", row.text) and len(row.text.strip()) > 1]
+    return 2 * sum(arrow_board.share_of_arrows(row.text) == 1 for row in spelt) > min(len(lines), 20)
 
 
 def arrow_rows(lines: list[Row]) -> tuple[list[Row], list[Row]]:
@@ -25,6 +33,8 @@ def arrow_rows(lines: list[Row]) -> tuple[list[Row], list[Row]]:
         shares = map(arrow_board.share_of_arrows, _WORD.findall(row.text))
         return not row.text.lstrip().startswith("//") and sum(share == 1 for share in shares) >= arrows
 
+    if not rows:
+        raise InputError("no arrows here; those that are letters need spaces between them")
     return rows, prose.around(rows, others, doubtful)
 
 
@@ -33,19 +43,43 @@ def peg_rows(lines: list[Row], legend: str) -> tuple[list[Row], list[Row]]:
     marks = legend.lower() or "ox"
     lines = [prose.without_remark(row, marks) for row in lines]
     others = [row for row in lines if prose.is_prose(row.text, marks)]
-    rows = _without_size(_without_rules(_without(lines, others), {row.line for row in others}, marks))
+    titles = {row.line: len(row.text) for row in others}
+    rows = _without_size(_without_rules(_without(lines, others), titles, marks))
     if not rows:
         raise InputError("no puzzle here: expected peg coordinates, TOML, or a picture with a known legend")
     skipped = prose.around(rows, others, _Lookalike(rows))
-    listed = any(_OPENING.search(row.text) for row in rows)
-    filled = [row for row in rows if not listed or _WORD.search(row.text)]
-    blocks = [list(run) for _, run in groupby(enumerate(filled), lambda pair: pair[1].line - pair[0])]
-    if len(tall := [block for block in blocks if len(block) > 1]) > 1:
+    _check_one_board(rows, lines)
+    if not legend:
+        _check_stated_peg(rows, others)
+    return rows, skipped
+
+
+def _check_one_board(rows: list[Row], lines: list[Row]) -> None:
+    """One blank line or comment may be a stray, and so may a blank line under every row."""
+    filled = [row for row in rows if _WORD.search(row.text) or not _OPENING.search(rows[0].text)]
+    blocks = [[row for _, row in run] for _, run in groupby(enumerate(filled), lambda p: p[1].line - p[0])]
+    parted = sum(rows[0].line <= row.line <= rows[-1].line for row in lines) > len(rows)
+    boards = [block for block in blocks if len(block) > 1]
+    if not boards and (parted or len(rows) == 2) and not re.match(r"\s*[|\[({]", rows[0].text):
+        boards = blocks
+    if len(boards) > 1:
         cause = (
             "this looks like several boards; for a start and a target, give two pictures as board and target"
         )
-        raise InputError(cause, tall[1][0][1].line)
-    return rows, skipped
+        raise InputError(cause, boards[1][0].line)
+
+
+def _check_stated_peg(rows: list[Row], notes: list[Row]) -> None:
+    """A note that names the peg's mark must not name one that the alphabets take for an empty hole."""
+    used = {mark for row in rows for mark in row.text.lower()}
+    holes = used & set("0.-○#" + "o" * bool(used & set("x*")))
+    for note in notes:
+        if (
+            stated := _STATED_PEG.search(note.text.lower(), 1 if prose.is_comment(note.text) else 0)
+        ) and stated[1] in holes:
+            raise InputError(
+                f'this makes {stated[1]} the peg; add legend = "{stated[1]}…" with the other marks', note.line
+            )
 
 
 def _without(lines: list[Row], others: list[Row]) -> list[Row]:
@@ -53,8 +87,11 @@ def _without(lines: list[Row], others: list[Row]) -> list[Row]:
     return [row for row in lines if row.line not in numbers]
 
 
-def _without_rules(rows: list[Row], titles: set[int], marks: str) -> list[Row]:
+def _without_rules(rows: list[Row], titles: dict[int, int], marks: str) -> list[Row]:
     """A line of hyphens is a row where a hyphen may be an empty hole, unless it underlines a title."""
+    if len(rows) > 1 and len(set(rows[0].text)) == 1:
+        longest = max(len(row.text) for row in rows[1:])
+        rows = rows[titles.get(rows[0].line - 1) == len(rows[0].text) > longest :]
     drawn = [row for row in rows if not prose.is_rule(row.text)]
     signs = set("".join(row.text for row in drawn).lower()) - set(" \t")
     if "-" not in marks and not (signs <= set("o-#") and "o" in signs):

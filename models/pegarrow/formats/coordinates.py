@@ -14,6 +14,8 @@ _COMMENT = re.compile(rf"(?:^|(?<=[\s,;\])}}])){prose.SIGN}.*|{prose.SIGN}\s*[^\
 _WORD = re.compile(r"""[^\s,;|()\[\]{}"']+""")
 _WHOLE = re.compile(r"([-+]?[0-9]+)(\.0{1,2})?")  # Spreadsheets write 2.0; but 2.000 may be two thousand.
 _COUNT = re.compile(r"(?:n|pegs|count|antal)\s*[:=]?\s*([0-9]+)|([0-9]+)\s+(?:pegs|kulor)", re.IGNORECASE)
+_ROW_FIRST = re.compile(r"\b(row[ ,;]+col(umn)?|y[ ,;]+x)\b", re.IGNORECASE)
+_SECTION = re.compile(r"\W*(target|goal|holes?|empty|finish|final)\b\W*(\w+\W*)?", re.IGNORECASE)
 _SAMPLE = 2000
 _AXES = {"x": "x", "col": "x", "column": "x", "y": "y", "row": "y"}
 
@@ -32,6 +34,8 @@ def recognise(lines: list[Row]) -> bool:
     words = _WORD.findall(data)
     if not words:
         return any(_COUNT.fullmatch(row.text.strip()) for row in lines)
+    if sum(word in (".", "-", "_") for word in words[:_SAMPLE]) > 1:
+        return False
     signs = re.sub("[-+](?=[0-9])", "", "".join(words[:_SAMPLE]))
     if 2 * len(re.findall("[0-9]", signs)) < len(signs):
         return False
@@ -45,7 +49,7 @@ def recognise(lines: list[Row]) -> bool:
     if len(rows) == 1 and len(words) == 3 and set(words) <= {"0", "1", "-1"} and words[0] == "1":
         cause = 'this is one peg after its count, or a row of a board; for a board add legend = "10#"'
         raise InputError(cause, lines[0].line)
-    if words[:1] == [str(len(words) // 2)] and len(words) % 2 and words[0] != "0":
+    if words[:1] == [str(len(words) // 2)] and len(words) % 2 and not re.search(r"(?m)^\s*0[01]{2}", data):
         return True  # The count is right.
     if all(re.fullmatch(r"(-1|[0-9])(\.0*)?", word) for word in set(words)):
         wide = sum(len(row) > 2 for row in rows)
@@ -61,6 +65,9 @@ def read(lines: list[Row]) -> tuple[list[Cell], list[Row]]:
     for row in lines:
         content = _COMMENT.sub("", row.text).strip()
         axes = [_AXES.get(word.lower()) for word in _WORD.findall(content or row.text.strip("#/% "))]
+        swapped |= bool(_ROW_FIRST.search(row.text)) and axes != ["y", "x"]
+        if data and not content and _SECTION.fullmatch(row.text):
+            raise InputError("a second list goes under its key, as in target = [[2, 0]]", row.line)
         if axes in (["x", "y"], ["y", "x"]):
             if data and len(_WORD.findall(data[-1].text)) > 1 and swapped != (axes[0] == "y"):
                 raise InputError("this header changes the order of the columns", row.line)

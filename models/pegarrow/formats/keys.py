@@ -15,18 +15,24 @@ from pegarrow.formats.text import MAX_CELLS, STRING, check_size, line_at
 
 _MOST_KEYS = 100
 _OPTIONAL = ("lattice", "legend", "reach", "unbounded", "exit", "target")  # Nothing would miss a lost one.
-_LIST = r"(?=\s*[\w.]*[\[({])"
 _KEY = re.compile(
-    r"""[ \t]*(?:
+    rf"""[ \t]*(?:
         ["']?(?P<plain>[\w-]+)["']?[ \t]*=(?!=)
-      | (?:[\w\[\]<>]{1,30}[ \t.]){0,3}(?P<declared>\w+)(?:\[\w*\]|:[ \t]*[\w\[\]|, ]{1,40})*[ \t]*=LIST
-      | ["']?(?P<labelled>OPTIONAL
-                         |(?:start|goal|holes|pegs|board)(?=["']?:[ \t]*[\[({"])
+      | (?:[\w\[\]<>]{{1,30}}[ \t.]){{0,3}}(?P<declared>\w+)(?:\[\w*\]|:[ \t]*[\w\[\]|, ]{{1,40}})*
+        [ \t]*=(?=\s*[\w.!]*[\[({{])(?!\s*new)
+      | ["']?(?P<labelled>(?:{"|".join(_OPTIONAL)})(?!:[ \t]*[^\s"'\[]+(?:[ \t]+\S+){{2}})
+                         |(?:start|goal)(?=:[ \t]*\d+,[ \t]*\d+[ \t]*$)
+                         |(?:start|goal|holes|pegs|board)(?=["']?:[ \t]*[\[({{"])
                          |puzzle(?=:[ \t]*["']?(?:peg|arrow)["']?[ \t]*$))["']?[ \t]*:
-    )[ \t]*""".replace("LIST", _LIST).replace("OPTIONAL", "|".join(_OPTIONAL)),
+      | (?P<typed>[a-z][\w:<>,;\[\] ]{{1,60}}?)[ \t]*(?::?=[ \t]*(?:new\ )?[\w\[\],]{{0,20}}?)?
+        [ \t]*(?=[\[{{]\s*[\[{{](?![\]}}]|[a-z]\w*;))
+    )[ \t]*""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
-_COUNT = re.compile(r"[ \t]*(n|pegs|count|antal)[ \t]*=[ \t]*[0-9]+\b", re.IGNORECASE)
+# The number of pegs, and a legend in words.
+_NO_KEY = re.compile(
+    r"[ \t]*((n|pegs|count|antal)[ \t]*=[ \t]*[0-9]+\b|\S ?= ?[a-z]{3,}(?![\w.(!]))", re.IGNORECASE
+)
 _UNSIGNED = re.compile(rf"\W*({'|'.join(_OPTIONAL)})\b\W*(\w++\W*){{0,2}}$", re.IGNORECASE)
 _ASSIGNED = re.compile(r"""[^=]=\s*(["'\[({]|(true|false)\b)|:\s*[\[({]""", re.IGNORECASE)
 _PIECE = re.compile(rf"{STRING}|(?:#|//) ?[^\W\d_]{{3}}.*|[\[\](){{}}\n]")
@@ -65,7 +71,7 @@ def read(text: str) -> Keys:
     keys, place, line = Keys(), 0, 1
     for signed in re.finditer(r"(?m)^[^=:\n]*+[=:]", text):
         begin = signed.start()
-        if begin >= place and not _COUNT.match(text, begin) and (key := _KEY.match(text, begin)):
+        if begin >= place and not _NO_KEY.match(text, begin) and (key := _KEY.match(text, begin)):
             keys.rest += numbered(text[place:begin], line)
             line += text.count("\n", place, begin)
             place = _end_of_value(text, key.end())
@@ -106,11 +112,15 @@ def _value(key: str, written: str, line: int) -> object:
     if key == "legend" and re.fullmatch(r"""[^\s"']+""", written):
         return written  # Its # is a mark.
     try:
-        return load_toml(f"value = {written}", line)["value"]
+        value = load_toml(f"value = {written}", line)["value"]
+        wrapped = isinstance(value, list) and len(value) > 2 and isinstance(value[0], int)
+        return [prose.without_remark(row) for row in numbered(written, line)] if wrapped else value
     except InputError:
         rows = [prose.without_remark(row) for row in numbered(written, line)]
         bare = "\n".join(row.text for row in rows).rstrip(",;")
-        if pair := re.fullmatch(r"[\[(]\s*(-?\d{1,30})[\s,;]+(-?\d{1,30})\s*[\])]", bare):
+        if "\n" not in bare and (
+            pair := re.fullmatch(r"[\[(]?\s*(-?\d{1,30})[\s,;]+(-?\d{1,30})\s*[\])]?", bare)
+        ):
             return [int(pair[1]), int(pair[2])]
         if re.fullmatch(r"[^\W\d][-\w]*|[^\x00-\x7f]", bare):
             return {"true": True, "false": False}.get(bare.lower(), bare)
@@ -127,7 +137,9 @@ def _from_object(text: str) -> Keys:
     """JSON, or a dictionary as Python writes it."""
     check_size(text.count(","), 4 * MAX_CELLS, "values")
     try:
-        pairs = json.loads(text, object_pairs_hook=list)
+        objects: list[Any] = []  # The outermost comes last, with any key that it repeats.
+        json.loads(text, object_pairs_hook=lambda pairs: objects.append(pairs) or dict(pairs))  # type: ignore[func-returns-value]
+        pairs = objects[-1]
     except (ValueError, RecursionError) as error:
         try:
             tree = ast.parse(text.strip(), mode="eval").body

@@ -48,7 +48,11 @@ class Picture:
                 known = ", ".join(f"'{sign}' is {meaning}" for sign, meaning in meanings)
                 raise InputError(f"unknown mark '{mark}': here {known}; or add a legend", self.lines[y])
         spans, used = self.spans(), set(self.marks.values())
-        if set(legend[2:]) & used and not self.staggered:
+        # In digits, a short row is likelier a count or a terminator.
+        digits = legend.startswith("10") and not any(span.start for span in spans)
+        if (
+            set(legend[2:]) & used or (digits and not _is_staircase(list(map(len, spans))))
+        ) and not self.staggered:
             _check_widths([span.stop for span in spans], self.lines)
         if legend[1] not in used and not spaces_are_holes:
             for y, span in enumerate(spans):
@@ -96,6 +100,10 @@ def _by_cells(rows: list[Row]) -> Picture:
     trimmed = sum(not row[0] for row in grid) > 1 and all(row[-1] for row in grid)  # As spreadsheets may.
     if len(set(map(len, grid))) > 1 and not (trimmed or _is_staircase(widths)):
         _check_widths(widths, lines)
+    if not any(a and b for row in grid for a, b in pairwise(row)) and max(widths) > 2:  # Spaced out by eye.
+        return _by_columns(
+            [Row(line, "".join(m or " " for m in row)) for line, row in zip(lines, grid, strict=True)]
+        )
     left = min((x for row in grid for x, mark in enumerate(row) if mark), default=0)
     return Picture({(x - left, y): m for y, row in enumerate(grid) for x, m in enumerate(row) if m}, lines)
 
@@ -175,7 +183,12 @@ def choose_legend(pictures: list[Picture], given: str | None, bare: bool, ragged
     elif fitting:
         # Others draw the pegs as o, and cross out the one or two empty holes.
         pegs, empty = (on_board[mark] for mark in fitting[0][:2])
-        if not (fitting[0][1] in "o○" and pegs <= 2 and empty >= 3 * pegs):
+        crossed_out = fitting[0][1] in "o○" and pegs <= 2 and empty >= 3 * pegs
+        # And some write 0 outside a full board, and -1 for its empty hole.
+        inverted = (
+            fitting[0] == "10#" and on_board["#"] == 1 and first.marks.get((0, 0)) == "0" and pegs > empty > 3
+        )
+        if not (crossed_out or inverted):
             return fitting[0]
     else:
         closest = max(_ALPHABETS, key=lambda alphabet: sum(tally[mark] for mark in alphabet))

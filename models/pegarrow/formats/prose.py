@@ -9,7 +9,7 @@ from pegarrow.formats.rows import CONSTRUCTOR, Row
 CONSTANT = re.compile(r"\b(?:none|null|nil|nan|true|false)\b", re.IGNORECASE)
 DATE = re.compile(r"\b\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b|\b\d\d?:\d\d(:\d\d)?\b")
 _LETTER = re.compile(r"[^\W\d_]")
-_RULE = re.compile(r"""[\s|+:]*+([-=_~]{3}[-=_~\s|+:]*+|"{3}|'{3})""")
+_RULE = re.compile(r"""[\s|+:]*+([-=_~]{3}[-=_~\s|+:]*+|--|"{3}|'{3})""")
 SIGN = r"(?:#(?!N/A|[A-Z/0]+[!?])|//|%)"  # Of a comment, and not of a spreadsheet's error.
 _COMMENT = re.compile(rf"\s*{SIGN}")
 # On a row, # may be a mark. It begins a comment only if words follow it at once.

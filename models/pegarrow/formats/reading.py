@@ -4,6 +4,7 @@ Every character of a file is used, or is plainly a comment or prose, or the file
 """
 
 import os
+import re
 from pathlib import Path
 
 import pegarrow_data
@@ -57,7 +58,11 @@ def parse_named(content: str | bytes, name: str, legend: str | None) -> Puzzle:
             try:
                 puzzle, skipped = _from_keys(found, legend)
             except InputError as error:
-                error.line = error.line or found.lines.get(error.key or "board")
+                error.line = (
+                    error.line
+                    or found.lines.get(error.key or "board")
+                    or next((r.line for r in found.rest), 1)
+                )
                 raise
     if skipped:
         import logging  # Loaded late: most files have no prose.
@@ -71,7 +76,7 @@ def _from_keys(found: keys.Keys, legend: str | None) -> tuple[Puzzle, list[Row]]
     values, lines, skipped = found.values, found.rest, []
     unknown = [key for key in values if key not in table.KNOWN]
     is_keyed = "board" in values or "pegs" in values
-    is_variable = len(unknown) == 1 and not is_keyed and _holds_rows(values[unknown[0]])
+    is_variable = len(unknown) == 1 and not is_keyed and _holds_the_start(unknown[0], values[unknown[0]])
     if is_keyed or is_variable:
         words = [row for row in lines if not prose.is_rule(row.text)]
         stray = next(
@@ -90,6 +95,8 @@ def _from_keys(found: keys.Keys, legend: str | None) -> tuple[Puzzle, list[Row]]
     if not is_keyed:
         if kind == "arrow":
             values["board"], around = bare.arrow_rows(lines)
+        elif "legend" not in values and bare.is_arrows(lines):
+            raise InputError("an arrow board needs the keys start = [x, y] and goal = [x, y] above it")
         elif "legend" not in values and coordinates.recognise(lines):
             values["pegs"], around = coordinates.read(lines)
         else:
@@ -98,7 +105,9 @@ def _from_keys(found: keys.Keys, legend: str | None) -> tuple[Puzzle, list[Row]]
     return table.from_table(values, found.pictures, bare=not is_keyed), skipped
 
 
-def _holds_rows(value: object) -> bool:
+def _holds_the_start(name: str, value: object) -> bool:
+    if re.search("empty|hole|vacan|free|target|goal|final|wall|block", name):
+        return False
     if isinstance(value, str):
         return "\n" in value.strip()
     return isinstance(value, list) and (len(value) > 2 or not all(isinstance(each, int) for each in value))

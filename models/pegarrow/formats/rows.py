@@ -16,7 +16,7 @@ _TOKEN = re.compile(r""""[^"]*"|'[^']*'|[\[\](){},;|]|[^\s\[\](){},;|]+""")
 _DEEPEST = 5
 # The code that makes an array of a list changes nothing in it.
 CONSTRUCTOR = re.compile(
-    r"""\b(?:(?:np|numpy|torch)\.)?(?:array|asarray|matrix|tensor)(?=\()|,\s*dtype\s*=\s*[\w.'"]+"""
+    r"""\b(?:(?:np|numpy|torch)\.)?(?:array|asarray|matrix|tensor)(?=\()|\bvec!|,\s*dtype\s*=\s*[\w.'"]+"""
 )
 
 
