@@ -1,4 +1,4 @@
-"""A formulation of your own: the arrow path as "which cell is visited at each step".
+"""A formulation from nothing but OR-Tools: the arrow path as "which cell is visited at each step".
 
 pegarrow solve condenser --method examples/own_method.py:METHOD
 pegarrow audit --method examples/own_method.py:METHOD --budget 10
@@ -22,10 +22,9 @@ def build(puzzle: ArrowPuzzle, question: Question, context: Context) -> Model:
     for (x, y), initial in puzzle.arrows.items():
         points = [cp.new_bool_var(f"points{x, y}{way}") for way in range(8)]
         cp.add_exactly_one(points)
-        # The presses determine laps and points, and those the steps, so nothing is counted twice.
-        laps = cp.new_int_var(0, 5, f"laps{x, y}")
+        quotient = cp.new_int_var(0, 5, f"quotient{x, y}")
         turns = sum(press[other] for other in puzzle.turned_by.get((x, y), ()))
-        cp.add(initial + turns == 8 * laps + sum(way * flag for way, flag in enumerate(points)))
+        cp.add(initial + turns == 8 * quotient + sum(way * flag for way, flag in enumerate(points)))
         for way, (dx, dy) in enumerate(STEPS):
             if (x, y) == puzzle.goal:
                 cp.add(points[way] <= (puzzle.exit in (None, way)))

@@ -2,12 +2,14 @@
 
 import signal
 import threading
+from itertools import count
 
 import pytest
 from hypothesis import given, settings
 
 import pegarrow
 from pegarrow import Objective, Question, Status, Stop, Task
+from pegarrow.core.sharing import shared_code
 from support import arrow, arrow_puzzles, block, every_solution, peg, peg_puzzles, referee
 
 METHODS = pegarrow.methods()
@@ -120,6 +122,33 @@ def test_a_limit_is_never_a_proof(method):
         result = ask_something(method, **options)
         assert not result.settled
         assert result.stop is stop
+
+
+class CancelsAfter(threading.Event):
+    def __init__(self, checks):
+        self._checks = count(-checks)
+
+    def is_set(self):
+        return next(self._checks) >= 0
+
+
+@each_method
+def test_no_proof_comes_of_a_run_cancelled_part_way(method):
+    truth = ask_something(method)
+    for checks in [*range(6), *(round(1.7**n) for n in range(4, 14))]:
+        result = ask_something(method, cancel=CancelsAfter(checks))
+        if isinstance(result, pegarrow.Count):
+            assert result.count == truth.count if result.settled else result.count <= truth.count
+        elif result.settled:
+            assert (result.status, result.value) == (truth.status, truth.value)
+        elif result.bound is not None:
+            assert result.bound <= truth.value
+        assert result.settled or result.stop in (Stop.INTERRUPTED, truth.stop)
+
+
+@each_method
+def test_uses_is_what_the_code_can_reach(method):
+    assert set(method.uses) == shared_code([method.solve, method.solutions, method.count, method.build])
 
 
 @each_method

@@ -5,15 +5,12 @@ The names listed here are the public interface. The modules below them may chang
 
 from pegarrow.arrow.generate import generate_arrow
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution, Direction
-from pegarrow.building import BuiltModel, build
 from pegarrow.certificates.certificate import Certificate
 from pegarrow.certificates.checking.results import Verdict
 from pegarrow.certificates.checking.verifier import verify
 from pegarrow.certificates.making.prover import certify
-from pegarrow.context import Context, Progress
-from pegarrow.cpsat.model import Model, formulation
-from pegarrow.drawing.pictures import draw
-from pegarrow.errors import (
+from pegarrow.core.context import Answer, Context, Progress
+from pegarrow.core.errors import (
     CheckError,
     Incomplete,
     InputError,
@@ -22,18 +19,24 @@ from pegarrow.errors import (
     Unproved,
     UsageError,
 )
+from pegarrow.core.limits import Limits, Stopped
+from pegarrow.core.method import Method, Option, Switch
+from pegarrow.core.questions import Objective, Question, Task
+from pegarrow.core.results import Count, CountStatus, Evidence, Result, Status, Stop
+from pegarrow.cpsat.formulation import formulation
+from pegarrow.cpsat.model import Model
+from pegarrow.drawing.pictures import draw
 from pegarrow.formats.reading import load, parse
 from pegarrow.formats.records import from_record, to_record
 from pegarrow.formats.writing import dumps
-from pegarrow.limits import Stopped
-from pegarrow.method import Answer, Method, Switch
-from pegarrow.peg.census import polyominoes
 from pegarrow.peg.generate import generate_peg
+from pegarrow.peg.polyominoes import polyominoes
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
-from pegarrow.question import Objective, Question, Task
-from pegarrow.registry import methods
-from pegarrow.result import Count, CountStatus, Evidence, Result, Status, Stop
-from pegarrow.run import count, solutions, solve
+from pegarrow.puzzles import Puzzle, Solution
+from pegarrow.runs.built_model import BuiltModel, build
+from pegarrow.runs.options import Options
+from pegarrow.runs.registry import methods
+from pegarrow.runs.runner import count, solutions, solve
 
 __all__ = [
     "Answer",
@@ -50,15 +53,20 @@ __all__ = [
     "Incomplete",
     "InputError",
     "Interrupted",
+    "Limits",
     "Method",
     "Model",
     "Objective",
+    "Option",
+    "Options",
     "PegPuzzle",
     "PegSolution",
     "PegarrowError",
     "Progress",
+    "Puzzle",
     "Question",
     "Result",
+    "Solution",
     "Status",
     "Stop",
     "Stopped",

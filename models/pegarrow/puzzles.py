@@ -1,9 +1,9 @@
 """The two kinds of puzzle as one type, and which questions fit a given puzzle."""
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution
-from pegarrow.errors import UsageError
+from pegarrow.core.errors import UsageError
+from pegarrow.core.questions import Objective, Question, Task
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
-from pegarrow.question import Objective, Question, Task
 
 Puzzle = ArrowPuzzle | PegPuzzle
 Solution = ArrowSolution | PegSolution

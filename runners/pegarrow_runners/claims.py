@@ -1,15 +1,16 @@
 """The questions that audits and studies ask by name, and the claim that answers each."""
 
-from pegarrow import Objective, Question, Task, UsageError
+from pegarrow import Question, Task, UsageError
+from pegarrow.core.questions import OBJECTIVES
 from pegarrow.puzzles import Puzzle, ask
 
-QUESTIONS = (*Objective, "count", "paths", "enumerate")
+QUESTIONS = (*OBJECTIVES, "count", "paths", "enumerate")
 
 
 def question_named(puzzle: Puzzle, name: str) -> Question:
     if name not in QUESTIONS:
         raise UsageError(f"unknown question '{name}'; use {', '.join(QUESTIONS)}")
-    if name in tuple(Objective):
+    if name in OBJECTIVES:
         return ask(puzzle, Task.SOLVE, name)
     return ask(puzzle, Task.ENUMERATE if name == "enumerate" else Task.COUNT, paths=name == "paths")
 

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 
 import pegarrow
 from pegarrow import ArrowPuzzle, Context, Objective, Question, Task, generate_arrow
-from pegarrow.arrow import graph
-from pegarrow.arrow.analysis import Analysis
+from pegarrow.arrow.analysis import graph
+from pegarrow.arrow.analysis.analysis import Analysis
 from pegarrow.arrow.search import frontier, frontier_plan
-from pegarrow.arrow.search.dolls import sweeps
+from pegarrow.arrow.search.dolls import in_every_order
 from support import arrow, arrow_puzzles, every_solution, referee
 
 
@@ -26,24 +26,24 @@ def analyse(puzzle):
 def test_pruning_and_floors_lose_no_solution(puzzle):
     analysis, solutions = analyse(puzzle), every_solution(puzzle)
     assert all(analysis.arcs.has_edge(*arc) for solution in solutions for arc in pairwise(solution.path))
-    if analysis.objection:
+    if analysis.refutation:
         assert not solutions
         return
     for objective, cost in [(Objective.PRESSES, int), (Objective.BUTTONS, bool)]:
-        for sweep in sweeps(analysis, objective):
-            sweep.raise_floors(10_000)
+        for sweep in in_every_order(analysis, objective):
+            sweep.raise_bounds(10_000)
             for presses in map(puzzle.pressed, solutions):
                 costs = [cost(presses[cell]) for cell in sweep.cells]
-                assert all(sum(costs[k:]) >= floor for k, floor in enumerate(sweep.floors))
+                assert all(sum(costs[k:]) >= floor for k, floor in enumerate(sweep.lower))
 
 
 def test_pruning_and_floors_do_something():
     puzzle = pegarrow.load("condenser")
     analysis = analyse(puzzle)
     assert analysis.arcs.number_of_edges() < graph.possible_arrows(puzzle).number_of_edges()
-    sweep = sweeps(analysis, Objective.PRESSES)[0]
-    sweep.raise_floors(10_000)
-    assert sweep.floors[1] > 0
+    sweep = in_every_order(analysis, Objective.PRESSES)[0]
+    sweep.raise_bounds(10_000)
+    assert sweep.lower[1] > 0
 
 
 @pytest.mark.parametrize("method", [m for m in pegarrow.methods("arrow") if m.switches], ids=lambda m: m.name)
@@ -127,7 +127,7 @@ def test_an_infeasible_board_comes_with_its_reason(method):
 
 
 def test_conflicting_locks_are_named():
-    from pegarrow.arrow.cpsat.explain import _locks
+    from pegarrow.arrow.strategies.explanation import _locks
 
     puzzle = arrow("U U U U/U R* U L*/U* U U U", (0, 0), (3, 2))
     assert "the locks at [1, 1], [3, 1] leave no path" in _locks(analyse(puzzle))
@@ -153,6 +153,6 @@ def test_a_seed_always_gives_the_same_board():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_repair_from_a_matching_as_on_a_vast_board(monkeypatch, seed):
-    monkeypatch.setattr("pegarrow.arrow.cpsat.repair._VAST", 0)
-    monkeypatch.delattr("pegarrow.arrow.cpsat.repair.decide")  # The complete model must not be needed.
+    monkeypatch.setattr("pegarrow.arrow.strategies.repair._VAST", 0)
+    monkeypatch.delattr("pegarrow.arrow.strategies.repair.decide")  # The complete model must not be needed.
     assert pegarrow.solve(generate_arrow(16, seed=seed), "any", method="cpsat-repair").status == "feasible"

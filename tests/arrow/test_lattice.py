@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import pegarrow
 from pegarrow import ArrowPuzzle
-from pegarrow.arrow import graph
-from pegarrow.arrow.lattice import Lattice, directions_along
+from pegarrow.arrow.analysis import graph
+from pegarrow.arrow.analysis.algebra import Algebra, directions_along
 from support import arrow_puzzles, every_solution
 
 
@@ -18,14 +18,14 @@ def unlocked(side):
 
 @pytest.mark.parametrize(("side", "size"), [(3, 1), (4, 256), (5, 64), (6, 1), (9, 65536)])
 def test_kernel_sizes(side, size):
-    assert Lattice(unlocked(side)).kernel_size == size
+    assert Algebra(unlocked(side)).kernel_size == size
 
 
 def test_condenser_has_nine_paths_and_reaches_four():
     puzzle = pegarrow.load("condenser")
-    lattice = Lattice(puzzle)
+    algebra = Algebra(puzzle)
     paths = graph.hamiltonian_paths(puzzle, graph.possible_arrows(puzzle), lambda: None)
-    assert sorted(len(list(lattice.solutions(path))) for path in paths) == [0] * 5 + [16] * 4
+    assert sorted(len(list(algebra.solutions(path))) for path in paths) == [0] * 5 + [16] * 4
 
 
 @settings(max_examples=30)
@@ -33,7 +33,7 @@ def test_condenser_has_nine_paths_and_reaches_four():
 def test_the_kernel_is_every_vector_that_changes_nothing(puzzle):
     vectors = product(range(8), repeat=len(puzzle.free))
     idle = sum(puzzle.after(dict(zip(puzzle.free, v, strict=True))) == puzzle.arrows for v in vectors)
-    assert Lattice(puzzle).kernel_size == idle
+    assert Algebra(puzzle).kernel_size == idle
 
 
 @settings(max_examples=150)
@@ -47,7 +47,7 @@ def test_congruences_admit_exactly_the_paths_that_backtracking_finds(puzzle, dat
     for path in graph.hamiltonian_paths(puzzle, arcs, lambda: None):
         directions = directions_along(path) | at_goal
         known = {cell: way for cell, way in directions.items() if data.draw(st.booleans())}
-        assert all(c.holds(directions) for c in Lattice(puzzle).congruences(known)) == (path in reachable)
+        assert all(c.holds(directions) for c in Algebra(puzzle).congruences(known)) == (path in reachable)
 
 
 @pytest.mark.parametrize(("width", "height", "share"), [(19, 19, 0), (50, 50, 0.25), (300, 3, 0.1)])
@@ -56,9 +56,9 @@ def test_presses_for_given_directions_at_scale(width, height, share):
     locked = [(x, y) for x in range(width) for y in range(height) if chance.random() < share]
     puzzle = ArrowPuzzle([[3] * width] * height, (0, 0), (1, 0), "U", locked)
     wanted = puzzle.after({cell: chance.randrange(8) for cell in puzzle.free})
-    lattice = Lattice(puzzle)
-    assert puzzle.after(lattice.presses(wanted)) == wanted
-    congruences = lattice.congruences()
+    algebra = Algebra(puzzle)
+    assert puzzle.after(algebra.presses(wanted)) == wanted
+    congruences = algebra.congruences()
     assert all(congruence.holds(wanted) for congruence in congruences)
     wanted[next(iter(congruences[0].weights))] += 1
-    assert lattice.presses(wanted) is None
+    assert algebra.presses(wanted) is None

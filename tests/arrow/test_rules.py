@@ -4,7 +4,7 @@ import pytest
 
 import pegarrow
 from pegarrow import ArrowPuzzle, CheckError, InputError
-from pegarrow.arrow import graph
+from pegarrow.arrow.analysis import graph
 from support import arrow
 
 CONDENSER = pegarrow.load("condenser")

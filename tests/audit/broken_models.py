@@ -9,20 +9,16 @@ from ortools.sat.python import cp_model
 
 import pegarrow
 from pegarrow import Answer, Model, PegPuzzle, PegSolution, Status, Stopped
-from pegarrow.arrow import graph
-from pegarrow.arrow.lattice import Lattice
-from pegarrow.arrow.puzzle import ahead
-from pegarrow.cpsat.constraints import add_path
-from pegarrow.peg import backtracking
-from pegarrow.peg.board import cells_of, jumps_within
-from pegarrow.peg.window import window
+from pegarrow.modelling.arrow import Algebra, add_path, ahead, possible_arrows
+from pegarrow.modelling.peg import Window
 
 
 def peg_model(puzzle, question, context, mistake=None):
-    cp, cells = cp_model.CpModel(), puzzle.holes or window(puzzle)
+    cp, window = cp_model.CpModel(), Window(puzzle)
+    cells = set(window.cells)
     if mistake == "clipped" and puzzle.holes is None:
         cells = {(x, y) for x, y in cells if 0 <= x <= 9 and 0 <= y <= 9} | puzzle.pegs
-    jumps = jumps_within(puzzle, cells)
+    jumps = [jump for jump in window.jumps if cells.issuperset(jump)]
     steps = range(max(0, len(puzzle.pegs) - 1 - (mistake == "short")))
     made = [{jump: cp.new_bool_var("") for jump in jumps} for _ in steps]
     stop, begins = ([cp.new_bool_var("") for _ in steps] for _ in "12")
@@ -35,18 +31,18 @@ def peg_model(puzzle, question, context, mistake=None):
             cp.add_implication(peg[puzzle.reach], stop[t])
         after = {cell: cp.new_bool_var("") for cell in cells}
         for jump, literal in made[t].items():
-            a, b, c = cells_of(jump)
+            a, b, c = jump
             empty = [] if mistake == "landing" else [~peg[c]]
             cp.add_bool_and(peg[a], peg[b], *empty, ~after[a], ~after[b], after[c]).only_enforce_if(literal)
             cp.add_bool_or(
-                ~literal, begins[t], *(made[t - 1][other] for other in jumps if t and other[1] == a)
+                ~literal, begins[t], *(made[t - 1][other] for other in jumps if t and other.landing == a)
             )
         for cell in cells:
-            touching = [literal for jump, literal in made[t].items() if cell in cells_of(jump)]
+            touching = [literal for jump, literal in made[t].items() if cell in jump]
             cp.add(after[cell] == peg[cell]).only_enforce_if([~literal for literal in touching])
         if t and mistake == "ordering":
             for first, second in combinations(jumps, 2):
-                if set(cells_of(first)).isdisjoint(cells_of(second)):
+                if set(first).isdisjoint(second):
                     cp.add_bool_or(~made[t - 1][second], ~made[t][first])
         peg = after
     for cell in puzzle.target or filter(None, [puzzle.reach]):
@@ -65,7 +61,7 @@ def peg_model(puzzle, question, context, mistake=None):
 def arrow_model(puzzle, question, context, mistake=None):
     cp = cp_model.CpModel()
     press = {cell: cp.new_int_var(0, 7, "") for cell in puzzle.free}
-    arcs = {arc: cp.new_bool_var("") for arc in graph.possible_arrows(replace_locks(puzzle, ())).edges}
+    arcs = {arc: cp.new_bool_var("") for arc in possible_arrows(replace_locks(puzzle, ())).edges}
     for cell, initial in puzzle.arrows.items():
         pressers = puzzle.turned_by.get(cell, ())
         if mistake == "locks":
@@ -84,9 +80,8 @@ def arrow_model(puzzle, question, context, mistake=None):
             cp.add(sum(chosen for (_, b), chosen in arcs.items() if b == cell) == (cell != puzzle.start))
     else:
         add_path(cp, puzzle.arrows, arcs, puzzle.start, puzzle.goal)
-    if mistake == "auxiliary":
-        for times in press.values():
-            cp.add(times == 0).only_enforce_if(~cp.new_bool_var("used"))
+    if mistake == "mirror" and press:  # As if pressing 8 − n times were as good as n.
+        cp.add(press[puzzle.free[0]] <= 4)
     if question.objective == "presses":
         cp.minimize(sum(press.values()))
     return Model(cp, lambda values: puzzle.solution({cell: values[n] for cell, n in press.items()}))
@@ -118,18 +113,17 @@ def solve_groups_alone(puzzle, question, context):
 
 def count_with_nullity(puzzle, question, context):
     loose = puzzle.exit is None and puzzle.goal not in puzzle.locked
-    lattice = Lattice(puzzle)
-    nullity = sum(
-        column not in lattice._pivots or lattice._pivots[column][1] % 2 == 0
-        for column in range(len(lattice.cells))
-    )
-    directions = lattice.vectors_per_path // lattice.kernel_size if loose else 1
+    algebra = Algebra(puzzle)
+    nullity = len({max(n for n, times in enumerate(vector.values()) if times) for vector in algebra.kernel})
+    directions = algebra.vectors_per_path // algebra.kernel_size if loose else 1
     return pegarrow.count(puzzle, paths=True).count * directions * 8**nullity
 
 
 def solve_until_timeout(puzzle, question, context):
     try:
-        return backtracking.solve(puzzle, question, context)
+        return next(m for m in pegarrow.methods("peg") if m.name == "backtracking").solve(
+            puzzle, question, context
+        )
     except Stopped:
         return Answer(Status.INFEASIBLE if context.best is None else Status.FEASIBLE)
 
@@ -146,7 +140,7 @@ LOCKS_TURN = for_arrows("locks")
 SUBTOURS = for_arrows("subtours")
 EXIT_IGNORED = for_arrows("exit")
 NEGATIVE_MODULO = for_arrows("modulo")
-FREE_AUXILIARY = replace(for_arrows("auxiliary"), solutions=None)
+FALSE_SYMMETRY = replace(for_arrows("mirror"), solve=None, solutions=None)
 NULLITY = pegarrow.Method("nullity", "arrow", count=count_with_nullity)
 TIMEOUT_AS_INFEASIBLE = pegarrow.Method(
     "timeout", "peg", objectives=["pegs", "any"], solve=solve_until_timeout

@@ -15,7 +15,7 @@ from pegarrow_runners.audit.transforms import TRANSFORMS
 from support import arrow_puzzles, block, peg_puzzles, run
 
 BROKEN = Path(__file__).with_name("broken_models.py")
-EXAMPLE = Path(__file__).parents[2] / "examples" / "own_method.py"
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("own_*.py"))
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "own_method.py"
         ("SUBTOURS", 4),
         ("EXIT_IGNORED", 1),
         ("NEGATIVE_MODULO", 2),
-        ("FREE_AUXILIARY", 2),
+        ("FALSE_SYMMETRY", 2),
         ("NULLITY", 11),
         ("TIMEOUT_AS_INFEASIBLE", 1),
     ],
@@ -43,7 +43,8 @@ def test_the_default_campaign_catches_and_shrinks(name, at_most):
 
 
 @pytest.mark.parametrize(
-    "method", [f"{BROKEN}:CORRECT_PEGS", f"{BROKEN}:CORRECT_ARROWS", f"{EXAMPLE}:METHOD"]
+    "method",
+    [f"{BROKEN}:CORRECT_PEGS", f"{BROKEN}:CORRECT_ARROWS", *(f"{example}:METHOD" for example in EXAMPLES)],
 )
 def test_the_same_models_pass_without_their_mistake(method):
     assert campaign([method], budget=4).passed

@@ -10,11 +10,10 @@ from hypothesis import given, settings
 
 import pegarrow
 from pegarrow import Objective, PegPuzzle, Question, Task, UsageError, generate_peg, polyominoes
-from pegarrow.options import prepare
-from pegarrow.peg.board import Board
+from pegarrow.peg.analysis.window import Window
 from pegarrow.peg.puzzle import play
 from pegarrow.peg.search import meeting
-from pegarrow.peg.window import window
+from pegarrow.runs.options import prepare
 from support import block, peg, peg_puzzles, referee, run
 
 CENSUS = {
@@ -65,7 +64,7 @@ def test_sweeps_go_past_64_holes_and_64_bits():
     pairs = PegPuzzle(
         [(8 * n + dx, 0) for n in range(3) for dx in (0, 1)] + [(x, 9) for x in range(0, 300, 4)]
     )
-    assert len(window(pairs)) > 64
+    assert len(set(Window(pairs).cells)) > 64
     assert pegarrow.count(pairs, method="sweep").count == 2**3 * factorial(3)
     assert pegarrow.solve(pairs, "moves", method="two-ended").value == 3
     # 21 pairs with one jump each, in any order.
@@ -77,7 +76,8 @@ def test_sweeps_go_past_64_holes_and_64_bits():
 
 @pytest.mark.parametrize("name", ["english", "wiegleb", "diamond", "square-6", "soldiers-4"])
 def test_classic_boards_are_solved(name):
-    assert pegarrow.solve(pegarrow.load(name)).settled
+    result = pegarrow.solve(pegarrow.load(name))
+    assert result.settled and result.solution.jumps and result.value in (None, 1)
 
 
 def test_64_pegs_on_the_open_grid():
@@ -158,7 +158,7 @@ def test_the_plain_meeting_finds_the_fewest_moves(board, seed, monkeypatch):
     result = pegarrow.solve(puzzle, "moves")
     assert (result.status, result.value) == ("optimal", fewest)
     assert result.method == "two-ended" and "positions" not in result.statistics  # Not the compiled sweep.
-    monkeypatch.setattr("pegarrow.peg.auto._QUICK_MEETING", 0)  # Giving up must prove nothing.
+    monkeypatch.setattr("pegarrow.peg.portfolio.QUICK_MEETING", 0)  # Giving up must prove nothing.
     assert pegarrow.solve(puzzle, "moves").value == fewest
 
 
@@ -166,8 +166,8 @@ def test_the_plain_meeting_finds_the_fewest_moves(board, seed, monkeypatch):
 @given(peg_puzzles(7).filter(lambda puzzle: puzzle.target is not None))
 def test_the_plain_meeting_settles_exactly_the_solvable_targets(puzzle):
     _, context = prepare(puzzle, Question(Task.SOLVE, Objective.MOVES), {})
-    board, expected = Board(puzzle), referee(puzzle, "moves")
-    settled = meeting.settle(board, puzzle.target, context, 1000)
+    board, expected = Window(puzzle), referee(puzzle, "moves")
+    settled = meeting.settle(board, context, 1000)
     assert settled == bool(expected.solution and board.jumps)
     assert (context.value, context.bound) == (expected.value if settled else None,) * 2
 
@@ -175,6 +175,6 @@ def test_the_plain_meeting_settles_exactly_the_solvable_targets(puzzle):
 def test_the_plain_meeting_uses_the_64th_bit():
     puzzle = peg("o#" * 59 + "oo.o.", "o#" * 59 + "....o")
     _, context = prepare(puzzle, Question(Task.SOLVE, Objective.MOVES), {})
-    board = Board(puzzle)
+    board = Window(puzzle)
     assert len(board.cells) == 64
-    assert meeting.settle(board, puzzle.target, context, 1000) and context.value == 1
+    assert meeting.settle(board, context, 1000) and context.value == 1

@@ -1,5 +1,7 @@
 """Each invariant, bound and switch against plain backtracking."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,21 +9,23 @@ from hypothesis import strategies as st
 
 import pegarrow
 from pegarrow import Context, Objective, PegPuzzle, PegSolution, Question, Task, UsageError, generate_peg
+from pegarrow.peg.analysis.earliest import earliest_steps
+from pegarrow.peg.analysis.pagodas import PagodaFinder
+from pegarrow.peg.analysis.position_class import fewest_pegs_bound, position_class
+from pegarrow.peg.analysis.regions import merson_regions
+from pegarrow.peg.analysis.window import Window
 from pegarrow.peg.backtracking import positions
-from pegarrow.peg.board import Board
-from pegarrow.peg.cpsat import counts
-from pegarrow.peg.cpsat.orders import DeadEnds
-from pegarrow.peg.invariants import fewest_pegs_bound, position_class
-from pegarrow.peg.pagoda import PagodaFinder
-from pegarrow.peg.puzzle import Lattice, play
-from pegarrow.peg.reachability import earliest_steps
-from pegarrow.peg.regions import merson_regions
+from pegarrow.peg.lattice import Lattice
+from pegarrow.peg.puzzle import play
 from pegarrow.peg.search.levels import pack
 from pegarrow.peg.search.move_bounds import MoveBounds
+from pegarrow.peg.strategies import counts_then_order as counts
+from pegarrow.peg.strategies.orders import DeadEnds
 from support import block, every_solution, peg, peg_puzzles, referee
 
 CONTEXT = Context(Question(Task.SOLVE, Objective.ANY), None, "test")
 STRENGTHENED = [method for method in pegarrow.methods("peg") if method.switches]
+OWN = f"{Path(__file__).parents[2]}/examples/own_peg_model.py:METHOD"
 SYMMETRIC = [
     block(2, 2),
     block(2, 3),
@@ -36,8 +40,8 @@ SYMMETRIC = [
 @settings(max_examples=150)
 @given(peg_puzzles(7))
 def test_classes_reachability_and_symmetries_hold_in_every_game(puzzle):
-    board = Board(puzzle)
-    earliest = earliest_steps(puzzle.pegs, board.jumps, sum)
+    board = Window(puzzle)
+    earliest = {jump.ends: t for jump, t in earliest_steps(puzzle.pegs, board.jumps, sum).items()}
     seen = dict(positions(puzzle, CONTEXT))
     for position, game in seen.items():
         assert position_class(puzzle.lattice, position) == position_class(puzzle.lattice, puzzle.pegs)
@@ -49,9 +53,9 @@ def test_classes_reachability_and_symmetries_hold_in_every_game(puzzle):
 def test_the_invariants_do_something():
     classes = {position_class(Lattice.SQUARE, [(x, y)]) for x in range(3) for y in range(3)}
     assert len(classes) == 9  # The other 7 of the 16 need two pegs.
-    english = Board(pegarrow.load("english"))
+    english = Window(pegarrow.load("english"))
     assert len(english.symmetries) == 8
-    assert len(Board(pegarrow.load("triangle")).symmetries) == 2
+    assert len(Window(pegarrow.load("triangle")).symmetries) == 2
     assert sum(len(region) == 1 for region in merson_regions(english)) == 8
     assert PagodaFinder(english.puzzle, english.cells, CONTEXT).cuts()
 
@@ -59,7 +63,7 @@ def test_the_invariants_do_something():
 @settings(max_examples=100)
 @given(peg_puzzles(7).filter(lambda puzzle: puzzle.has_goal))
 def test_pagodas_and_move_bounds_cut_no_solution(puzzle):
-    board = Board(puzzle)
+    board = Window(puzzle)
     if board.outside:
         assert not every_solution(puzzle)
         return
@@ -90,8 +94,8 @@ def test_each_switch_alone_and_none_at_all(method):
 
 
 def test_counts_still_prove_when_no_quick_try_succeeds(monkeypatch):
-    monkeypatch.setattr(counts, "_QUICK_HORIZON", 1)
-    monkeypatch.setattr(counts, "_FEW_PEGS", 1)
+    hasty = counts.Tuning(quick_horizon=1, narrow_from=1)
+    monkeypatch.setattr(counts, "Tuning", lambda: hasty)
     for seed in range(8):
         puzzle = generate_peg(7, 4, seed=seed)
         assert pegarrow.solve(puzzle, method="cpsat-counts").value == referee(puzzle).value
@@ -100,7 +104,7 @@ def test_counts_still_prove_when_no_quick_try_succeeds(monkeypatch):
 @pytest.mark.parametrize(
     ("switch", "ask", "why"),
     [
-        ("ordering", lambda **options: pegarrow.solve(block(2, 2), "moves", **options), "chain"),
+        ("ordering", lambda **o: pegarrow.solve(block(2, 2), "moves", **o | {"method": OWN}), "chain"),
         ("ordering", lambda **options: pegarrow.count(block(2, 2), **options), "each order"),
         ("symmetry", lambda **options: pegarrow.count(block(2, 2), **options), "each image"),
         ("split", lambda **options: pegarrow.count(block(2, 2), **options), "interleaved"),
@@ -123,15 +127,15 @@ def test_a_side_constraint_is_not_defeated_by_symmetry():
 @settings(max_examples=150)
 @given(peg_puzzles(8).filter(lambda puzzle: puzzle.reach is None), st.randoms(use_true_random=False))
 def test_every_game_takes_a_way_out_of_a_dead_end(puzzle, chance):
-    board, games = Board(puzzle), every_solution(puzzle)
+    board, games = Window(puzzle), every_solution(puzzle)
     if games:
         dead_ends = DeadEnds(board, board.jumps, referee(puzzle).value)
         for cut in dead_ends.ways_out(chance.sample(board.jumps, len(board.jumps) // 3)):
-            assert all(set(cut) & set(game.jumps) for game in games)
+            assert all({jump.ends for jump in cut} & set(game.jumps) for game in games)
 
 
 def test_dead_ends_are_found_at_both_ends():
-    board = Board(pegarrow.load("english"))
-    into_the_centre = [jump for jump in board.jumps if jump[1] == (3, 3)]
+    board = Window(pegarrow.load("english"))
+    into_the_centre = [jump for jump in board.jumps if jump.landing == (3, 3)]
     others = [jump for jump in board.jumps if jump not in into_the_centre]
     assert list(DeadEnds(board, board.jumps, None).ways_out(others)) == [into_the_centre] * 2

@@ -2,8 +2,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pegarrow import Context, PegPuzzle
+from pegarrow.peg.analysis.groups import groups
+from pegarrow.peg.analysis.window import Window
 from pegarrow.peg.backtracking import positions
-from pegarrow.peg.window import groups, window
 from support import peg
 
 
@@ -18,7 +19,7 @@ def reachable(puzzle):
 )
 def test_no_game_leaves_the_window_and_groups_play_alone(pegs, lattice):
     puzzle = PegPuzzle(pegs, lattice=lattice)
-    assert set().union(*reachable(puzzle)) <= window(puzzle)
+    assert set().union(*reachable(puzzle)) <= set(Window(puzzle).cells)
     combinations = 1
     for group in groups(puzzle):
         combinations *= len(reachable(PegPuzzle(group.pegs, lattice=lattice)))
@@ -26,7 +27,7 @@ def test_no_game_leaves_the_window_and_groups_play_alone(pegs, lattice):
 
 
 def test_a_weight_of_exactly_one_keeps_the_cell():
-    assert window(PegPuzzle([(0, 0), (1, 0)])) >= {(-1, 0), (2, 0)}
+    assert set(Window(PegPuzzle([(0, 0), (1, 0)])).cells) >= {(-1, 0), (2, 0)}
 
 
 def test_separate_groups_that_can_meet_are_one():
@@ -36,4 +37,4 @@ def test_separate_groups_that_can_meet_are_one():
 def test_far_apart_pegs_cost_nothing():
     puzzle = PegPuzzle([(0, 0), (1, 0), (10**17, 0), (10**17, 1)])
     assert len(groups(puzzle)) == 2
-    assert len(window(puzzle)) == 2 * len(window(PegPuzzle([(0, 0), (1, 0)])))
+    assert len(set(Window(puzzle).cells)) == 2 * len(set(Window(PegPuzzle([(0, 0), (1, 0)])).cells))

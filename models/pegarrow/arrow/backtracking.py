@@ -7,10 +7,10 @@ a different cell, none enters the start and none closes a loop, then the arrows 
 from collections.abc import Iterator
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution, ahead
-from pegarrow.context import Context
-from pegarrow.grid import Cell
-from pegarrow.method import Answer, Method
-from pegarrow.question import Objective, Question
+from pegarrow.core.cells import Cell
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Objective, Question
 
 
 def solutions(puzzle: ArrowPuzzle, question: Question, context: Context) -> Iterator[ArrowSolution]:

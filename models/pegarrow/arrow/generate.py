@@ -2,13 +2,13 @@
 
 from itertools import islice
 
-from pegarrow.arrow.lattice import directions_along
+from pegarrow.arrow.analysis.algebra import directions_along
 from pegarrow.arrow.puzzle import ArrowPuzzle, Direction, Path, ahead
-from pegarrow.chance import Chance
-from pegarrow.context import Context
-from pegarrow.errors import UsageError
-from pegarrow.grid import Cell
-from pegarrow.question import Objective, Question, Task
+from pegarrow.core.cells import Cell
+from pegarrow.core.chance import Chance
+from pegarrow.core.context import Context
+from pegarrow.core.errors import UsageError
+from pegarrow.core.questions import Objective, Question, Task
 
 MAX_SIDE = 200
 _TANGLES_PER_CELL = 60
@@ -65,7 +65,7 @@ def _tangle(path: list[Cell], chance: Chance) -> Path:
 
 def _doubtful_cells(puzzle: ArrowPuzzle) -> set[Cell]:
     """The cells that may still point two ways; none once the path is proved to be the only one."""
-    from pegarrow.arrow.analysis import Analysis  # Loaded late: it brings networkx.
+    from pegarrow.arrow.analysis.analysis import Analysis  # Loaded late: it brings networkx.
     from pegarrow.arrow.search.paths import reachable_paths
 
     analysis = Analysis(puzzle, Context(Question(Task.COUNT, Objective.ANY), puzzle.replay, "generate"))

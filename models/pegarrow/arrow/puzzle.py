@@ -8,10 +8,10 @@ from enum import IntEnum
 from functools import cached_property
 from typing import ClassVar, Literal
 
-from pegarrow.errors import CheckError, InputError
-from pegarrow.grid import Cell, as_cell, label
-from pegarrow.notebook import Pictured
-from pegarrow.question import Objective
+from pegarrow.core.cells import Cell, as_cell, is_frozen, label
+from pegarrow.core.errors import CheckError, InputError, UsageError
+from pegarrow.core.notebook import Pictured
+from pegarrow.core.questions import Objective
 
 STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 _DIRECTION_OF_STEP = {step: number for number, step in enumerate(STEPS)}
@@ -48,6 +48,12 @@ class ArrowSolution:
 
     presses: tuple[tuple[int | None, ...], ...]
     path: Path
+
+    def __post_init__(self) -> None:
+        if not is_frozen(self.presses):
+            object.__setattr__(self, "presses", tuple(map(tuple, self.presses)))
+        if not is_frozen(self.path):
+            object.__setattr__(self, "path", tuple(as_cell(cell, "a cell of the path") for cell in self.path))
 
 
 @dataclass(frozen=True, init=False)
@@ -157,6 +163,10 @@ class ArrowPuzzle(Pictured):
 
     def replay(self, solution: ArrowSolution, objective: str = Objective.ANY) -> int | None:
         """Make the presses and follow the arrows. Give the objective's value, or raise `CheckError`."""
+        if objective not in self.objectives:
+            raise UsageError(
+                f"an arrow puzzle has no objective {objective!r:.40}; use {', '.join(self.objectives)}"
+            )
         presses = self.pressed(solution)
         arrows = self.after(presses)
         path = self._follow(arrows)

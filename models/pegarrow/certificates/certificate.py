@@ -8,11 +8,11 @@ from operator import index
 from pathlib import Path
 from typing import Any
 
+from pegarrow.core.cells import Cell, as_cell
+from pegarrow.core.results import AnyResult
+from pegarrow.core.storage import write_atomically
 from pegarrow.formats import records
-from pegarrow.grid import Cell, as_cell
 from pegarrow.puzzles import Solution
-from pegarrow.result import AnyResult
-from pegarrow.storage import write_atomically
 
 FORMAT = "pegarrow-certificate"
 VERSION = 1  # A stored DRAT proof fits one CNF exactly, so any change to an encoding needs a new version.

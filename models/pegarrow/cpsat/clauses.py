@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pegarrow.core.errors import CheckError
 from pegarrow.cpsat.solver import new_model
-from pegarrow.errors import CheckError
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
 
 class Clauses:
-    """A literal is a variable's number n, or ~n for its negation, as in the model's proto."""
+    """Its methods are those of `CpModel`. A literal is a variable's number n, or ~n for its negation."""
 
     def __init__(self) -> None:
         self._variables = 0
@@ -22,15 +22,18 @@ class Clauses:
         self._variables += count
         return range(self._variables - count, self._variables)
 
-    def any_of(self, literals: list[int]) -> None:
+    def add_bool_or(self, literals: list[int]) -> None:
         self._text.append(f"constraints{{bool_or{{literals:{literals}}}}}")
 
-    def all_of(self, literals: list[int], *only_if: int) -> None:
-        self._text.append(
-            f"constraints{{enforcement_literal:{list(only_if)} bool_and{{literals:{literals}}}}}"
-        )
+    def add_bool_and(self, literals: list[int]) -> Clauses:
+        self._text.append(f"constraints{{bool_and{{literals:{literals}}}}}")
+        return self
 
-    def at_most_one(self, literals: list[int]) -> None:
+    def only_enforce_if(self, literal: int) -> None:
+        """For the constraint just added."""
+        self._text[-1] = f"{self._text[-1][:-1]} enforcement_literal:{literal}}}"
+
+    def add_at_most_one(self, literals: list[int]) -> None:
         if len(literals) > 1:
             self._text.append(f"constraints{{at_most_one{{literals:{literals}}}}}")
 

@@ -17,10 +17,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pegarrow.context import Context, Parameter
-from pegarrow.errors import CheckError, UsageError
-from pegarrow.limits import Stopped
-from pegarrow.result import Stop
+from pegarrow.core.context import Context, Parameter
+from pegarrow.core.errors import CheckError, UsageError
+from pegarrow.core.limits import Stopped
+from pegarrow.core.results import Stop
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LiteralT
@@ -64,8 +64,26 @@ class Values:
     def __getitem__(self, variable: LiteralT) -> int:
         if isinstance(variable, int):
             return int(variable)
-        index: int = variable.index  # type: ignore[union-attr]
+        return self.by_index(variable.index)  # type: ignore[union-attr]
+
+    def by_index(self, index: int) -> int:
+        """As in the model's proto, where ~n is the negation of n."""
         return self._solution[index] if index >= 0 else 1 - self._solution[~index]
+
+    def reading(self, decode: Callable[[Values], K]) -> tuple[K, tuple[tuple[int, int], ...]]:
+        """What `decode` gives, and the (index, value) of each variable that it read."""
+        watched = _Watched(self._solution)
+        return decode(watched), tuple((index, self._solution[index]) for index in sorted(watched.read))
+
+
+class _Watched(Values):
+    def __init__(self, solution: Sequence[int]) -> None:
+        super().__init__(solution)
+        self.read: set[int] = set()
+
+    def by_index(self, index: int) -> int:
+        self.read.add(max(index, ~index))
+        return super().by_index(index)
 
 
 @dataclass(frozen=True)
@@ -139,7 +157,7 @@ def search(
 def each_solution(
     model: CpModel, context: Context, parameters: Parameters | None = None
 ) -> Generator[Values, None, None]:
-    """Every solution, or `Stopped`. Each auxiliary variable must be determined by the real ones."""
+    """Every assignment, or `Stopped`."""
     if model.has_objective():
         raise UsageError("a model with an objective cannot be enumerated")
     run = _Run(model, context, {**(parameters or {}), **context.parameters, **_ENUMERATION}, _BACKLOG)

@@ -3,10 +3,10 @@
 from math import inf
 
 from pegarrow.arrow.puzzle import STEPS, ArrowPuzzle, ArrowSolution
+from pegarrow.core.cells import Cell, label
 from pegarrow.drawing import notation
 from pegarrow.drawing import shapes as s
 from pegarrow.drawing.shapes import Film, Outline, Panel, Point, Shape
-from pegarrow.grid import Cell, label
 
 _MARGIN = 0.3
 _ARROW = [(-0.27, 0.045), (0.04, 0.045), (0.04, 0.17), (0.31, 0)]

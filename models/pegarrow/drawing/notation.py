@@ -1,9 +1,9 @@
 """Moves and claims in words."""
 
-from pegarrow.grid import Cell
+from pegarrow.core.questions import Objective
+from pegarrow.core.results import AnyResult, Count, Status
+from pegarrow.peg.holes import hole_name
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
-from pegarrow.question import Objective
-from pegarrow.result import AnyResult, Count, Status
 
 _UNITS = {
     Objective.PRESSES: ("press", "presses"),
@@ -11,24 +11,9 @@ _UNITS = {
     Objective.PEGS: ("peg left", "pegs left"),
     Objective.MOVES: ("move", "moves"),
     Objective.STUCK: ("peg left with no jump", "pegs left with no jump"),
+    Objective.MINIMIZE: ("for the model's own objective, minimised",) * 2,
+    Objective.MAXIMIZE: ("for the model's own objective, maximised",) * 2,
 }
-
-
-def column_name(puzzle: PegPuzzle, x: int) -> str:
-    """On a board, a to z, then aa, ab and so on."""
-    if puzzle.holes is None:
-        return str(x)
-    return (column_name(puzzle, x // 26 - 1) if x >= 26 else "") + chr(ord("a") + x % 26)
-
-
-def row_name(puzzle: PegPuzzle, y: int) -> str:
-    return str(y if puzzle.holes is None else y + 1)
-
-
-def hole_name(puzzle: PegPuzzle, cell: Cell) -> str:
-    """d2 on a board, whose top left is a1; (3,1) on the unbounded grid."""
-    column, row = column_name(puzzle, cell[0]), row_name(puzzle, cell[1])
-    return f"({column},{row})" if puzzle.holes is None else column + row
 
 
 def moves(puzzle: PegPuzzle, solution: PegSolution) -> list[str]:

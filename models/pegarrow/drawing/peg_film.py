@@ -2,12 +2,13 @@
 
 from itertools import pairwise
 
+from pegarrow.core.cells import Cell
 from pegarrow.drawing import notation
 from pegarrow.drawing import shapes as s
 from pegarrow.drawing.frame import Frame
 from pegarrow.drawing.shapes import Disc, Film, Outline, Panel, Point, Shape
-from pegarrow.grid import Cell
-from pegarrow.peg.puzzle import Lattice, PegPuzzle, PegSolution, jumped
+from pegarrow.peg import holes
+from pegarrow.peg.puzzle import PegPuzzle, PegSolution, jumped
 
 _HOLES, _TRAIL, _PEGS = range(3)
 _HEAD = [(-0.62, 0.19), (-0.33, 0)]
@@ -22,8 +23,8 @@ class _Places:
         self.columns = {x: n for n, x in enumerate(frame.columns) if x is not None}
         self.rows = {y: n for n, y in enumerate(frame.rows) if y is not None}
         self.holes = [(x, y) for y in self.rows for x in self.columns if puzzle.is_hole((x, y))]
-        self._slanted = puzzle.lattice is Lattice.TRIANGULAR
-        margin = 0.6 * _NAME_SIZE * max(len(notation.row_name(puzzle, y)) for y in self.rows)
+        self._slanted = bool(puzzle.lattice.slant)
+        margin = 0.6 * _NAME_SIZE * max(len(holes.row_name(puzzle, y)) for y in self.rows)
         self._left = 0.0
         self._left = 0.9 + margin - min(self.at(cell)[0] for cell in self.holes)
         xs, ys = zip(*map(self.at, self.holes), strict=True)
@@ -31,7 +32,8 @@ class _Places:
 
     def at(self, cell: Cell, right: float = 0, down: float = 0) -> Point:
         column, row = self.columns[cell[0]] + right, self.rows[cell[1]] + down
-        return self._left + column - self._slanted * row / 2, 1.2 + row * (0.866 if self._slanted else 1)
+        x, y = self.puzzle.lattice.point(column, row)
+        return self._left + x, 1.2 + y
 
     def names(self, frame: Frame) -> list[Shape]:
         """Along the top and the left. They follow a triangular board's edge, since its columns slant."""
@@ -39,11 +41,11 @@ class _Places:
         tops, lefts = dict(reversed(self.holes)), {y: x for x, y in reversed(self.holes)}
         names: list[Shape] = []
         for x in tops:
-            name = notation.column_name(puzzle, x)
+            name = holes.column_name(puzzle, x)
             at = self.at((x, tops[x] if self._slanted else top), down=-0.8)
             names.append(s.centred(at, name, min(_NAME_SIZE, 1.5 / len(name)), s.FAINT))
         for y in lefts:
-            name = notation.row_name(puzzle, y)
+            name = holes.row_name(puzzle, y)
             at = self.at((lefts[y] if self._slanted else left, y), right=-0.65 - 0.3 * _NAME_SIZE * len(name))
             names.append(s.centred(at, name, _NAME_SIZE, s.FAINT))
         gaps = [

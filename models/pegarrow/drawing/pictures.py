@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pegarrow.arrow.puzzle import ArrowPuzzle
+from pegarrow.core.errors import UsageError
+from pegarrow.core.notebook import PAINTERS
+from pegarrow.core.results import AnyResult, Count, Result
+from pegarrow.core.storage import check_destination, write_atomically
 from pegarrow.drawing import arrow_film, notation, peg_film, svg
 from pegarrow.drawing.frame import Frame
 from pegarrow.drawing.shapes import Film, Panel, Sheet, lay_out
-from pegarrow.errors import UsageError
 from pegarrow.puzzles import Puzzle
-from pegarrow.result import AnyResult, Count, Result
-from pegarrow.storage import check_destination, write_atomically
 
 Subject = Puzzle | AnyResult
 
@@ -90,3 +91,6 @@ def for_notebook(subject: Subject) -> str | None:
         return svg.still(_scene(subject, _MOST_NOTEBOOK_CELLS).sheet())
     except UsageError:
         return None
+
+
+PAINTERS.append(for_notebook)

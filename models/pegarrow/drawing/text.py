@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise, zip_longest
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution, Direction
+from pegarrow.core.cells import Cell, label
 from pegarrow.drawing import notation
 from pegarrow.drawing.frame import Frame
 from pegarrow.formats.arrow_board import GLYPHS
-from pegarrow.grid import Cell, label
-from pegarrow.peg.puzzle import Lattice, PegPuzzle, PegSolution, Position, jumped
+from pegarrow.peg import holes
+from pegarrow.peg.puzzle import PegPuzzle, PegSolution, Position, jumped
 from pegarrow.puzzles import Puzzle, Solution
 
 Panel = list[str]  # A title, then the lines of a picture.
@@ -72,7 +73,7 @@ def _peg_panels(
 ) -> tuple[list[Panel], str]:
     frame = Frame.around(puzzle, solution)
     shown = [("start", puzzle.pegs)]
-    caption = "" if puzzle.reach is None else f"reach {notation.hole_name(puzzle, puzzle.reach)}. "
+    caption = "" if puzzle.reach is None else f"reach {holes.hole_name(puzzle, puzzle.reach)}. "
     if solution is not None:
         moves, position = notation.moves(puzzle, solution), set(puzzle.pegs)
         steps = steps and frame.fits(len(moves))
@@ -102,11 +103,11 @@ def _peg_board(puzzle: PegPuzzle, frame: Frame, pegs: Position, glyphs: bool) ->
             return " "
         return peg if (x, y) in pegs else wanted if (x, y) == puzzle.reach else hole
 
-    columns = ["" if x is None else notation.column_name(puzzle, x) for x in frame.columns]
-    rows = ["" if y is None else notation.row_name(puzzle, y) for y in frame.rows]
+    columns = ["" if x is None else holes.column_name(puzzle, x) for x in frame.columns]
+    rows = ["" if y is None else holes.row_name(puzzle, y) for y in frame.rows]
     size, margin = max(map(len, columns)), max(map(len, rows))
     # Half a step to the left for each row puts a cell's six neighbours around it.
-    slant = (size + 1) // 2 if puzzle.lattice is Lattice.TRIANGULAR else 0
+    slant = int((size + 1) * puzzle.lattice.slant)
     lines = [" " * (margin + 1 + slant * len(rows)) + " ".join(name.rjust(size) for name in columns)]
     for below, y, name in zip(reversed(range(len(rows))), frame.rows, rows, strict=True):
         lines.append(

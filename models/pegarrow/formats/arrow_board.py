@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 
 from pegarrow.arrow.puzzle import Direction
-from pegarrow.errors import InputError
+from pegarrow.core.cells import MAX_CELLS, Cell
+from pegarrow.core.errors import InputError
 from pegarrow.formats.rows import Row
-from pegarrow.formats.text import MAX_CELLS, check_size
-from pegarrow.grid import Cell
+from pegarrow.formats.text import check_size
 
 GLYPHS = "↑↗→↘↓↙←↖"
 _SPELLINGS: list[Iterable[str]] = [

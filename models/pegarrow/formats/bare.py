@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from pegarrow.errors import InputError
+from pegarrow.core.errors import InputError
 from pegarrow.formats import arrow_board, prose
 from pegarrow.formats.rows import Row, unbracketed
 

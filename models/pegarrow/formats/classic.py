@@ -1,10 +1,10 @@
 """The output of the two original programs, for scripts that read it."""
 
 from pegarrow.arrow.puzzle import ArrowSolution
-from pegarrow.errors import UsageError
+from pegarrow.core.errors import UsageError
+from pegarrow.core.questions import Objective, Question, Task
+from pegarrow.core.results import AnyResult, Count, Status
 from pegarrow.puzzles import Puzzle
-from pegarrow.question import Objective, Question, Task
-from pegarrow.result import AnyResult, Count, Status
 
 
 def check_fits(puzzle: Puzzle, question: Question) -> None:

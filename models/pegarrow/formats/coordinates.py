@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from pegarrow.errors import InputError
+from pegarrow.core.cells import MAX_PEGS, Cell, label
+from pegarrow.core.errors import InputError
 from pegarrow.formats import prose
 from pegarrow.formats.rows import CONSTRUCTOR, Row, unbracketed
-from pegarrow.formats.text import MAX_DIGITS, MAX_PEGS, check_size
-from pegarrow.grid import Cell, label
+from pegarrow.formats.text import MAX_DIGITS, check_size
 from pegarrow.peg.puzzle import PegPuzzle
 
 _COMMENT = re.compile(rf"(?:^|(?<=[\s,;\])}}])){prose.SIGN}.*|{prose.SIGN}\s*[^\W\d_].*")

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
-from pegarrow.errors import InputError
+from pegarrow.core.cells import MAX_CELLS
+from pegarrow.core.errors import InputError
 from pegarrow.formats import prose
 from pegarrow.formats.rows import CONSTRUCTOR, Row, numbered
-from pegarrow.formats.text import MAX_CELLS, STRING, check_size, line_at
+from pegarrow.formats.text import STRING, check_size, line_at
 
 _MOST_KEYS = 100
 _OPTIONAL = ("lattice", "legend", "reach", "unbounded", "exit", "target")  # Nothing would miss a lost one.

@@ -7,10 +7,10 @@ from itertools import accumulate, pairwise
 from math import gcd
 from typing import NamedTuple
 
-from pegarrow.errors import InputError
+from pegarrow.core.cells import MAX_CELLS, MAX_PEGS, Cell
+from pegarrow.core.errors import InputError
 from pegarrow.formats.rows import Row, separated
-from pegarrow.formats.text import MAX_CELLS, MAX_PEGS, check_size
-from pegarrow.grid import Cell
+from pegarrow.formats.text import check_size
 
 _NATIVE = "o.#"
 # Peg, empty hole, no hole. A space is never a hole.

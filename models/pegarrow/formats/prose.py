@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from pegarrow.errors import InputError
+from pegarrow.core.errors import InputError
 from pegarrow.formats.rows import CONSTRUCTOR, Row
 
 CONSTANT = re.compile(r"\b(?:none|null|nil|nan|true|false)\b", re.IGNORECASE)

@@ -8,11 +8,11 @@ import re
 from pathlib import Path
 
 import pegarrow_data
-from pegarrow.errors import InputError
+from pegarrow.core.cells import Cell
+from pegarrow.core.errors import InputError
 from pegarrow.formats import bare, coordinates, keys, pddl, prose, table, tatham, text
 from pegarrow.formats.rows import Row
-from pegarrow.grid import Cell
-from pegarrow.peg.variation import vary
+from pegarrow.peg.holes import vary
 from pegarrow.puzzles import Puzzle
 
 

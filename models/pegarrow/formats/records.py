@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from pegarrow.arrow.puzzle import ArrowSolution
-from pegarrow.errors import InputError
+from pegarrow.core.cells import as_cell
+from pegarrow.core.errors import InputError
+from pegarrow.core.questions import Objective
+from pegarrow.core.results import AnyResult, Count, CountStatus, Evidence, Result, Status, Stop
 from pegarrow.formats.table import from_table
 from pegarrow.formats.writing import to_table
-from pegarrow.grid import as_cell
 from pegarrow.peg.puzzle import PegSolution
 from pegarrow.puzzles import Puzzle, Solution
-from pegarrow.question import Objective
-from pegarrow.result import AnyResult, Count, CountStatus, Evidence, Result, Status, Stop
 
 FORMAT = "pegarrow-result"
 VERSION = 1
@@ -43,6 +43,7 @@ def to_record(result: AnyResult) -> dict[str, Any]:
         "status": str(result.status),
         **claim,
         "method": result.method,
+        "stages": list(result.stages),
         "seconds": round(result.seconds, 6),
         "stop": str(result.stop),
         "evidence": str(result.evidence),
@@ -121,6 +122,7 @@ def from_record(record: Mapping[str, Any], puzzle: Puzzle | None = None) -> AnyR
             "seconds": float(record.get("seconds", 0)),
             "stop": Stop(record.get("stop", Stop.FINISHED)),
             "evidence": Evidence(record.get("evidence", Evidence.CLAIMED)),
+            "stages": tuple(map(str, record.get("stages", ()))),
             "reason": record.get("reason") and str(record["reason"]),
             "statistics": {name: amount + 0 for name, amount in record.get("statistics", {}).items()},
         }

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from pegarrow.errors import InputError
-from pegarrow.formats.text import MAX_CELLS, check_size
+from pegarrow.core.cells import MAX_CELLS
+from pegarrow.core.errors import InputError
+from pegarrow.formats.text import check_size
 
 _CLOSING = {"[": "]", "(": ")", "{": "}"}
 _SEPARATORS = (",", ";", "|")

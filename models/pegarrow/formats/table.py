@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from pegarrow.arrow.puzzle import ArrowPuzzle
-from pegarrow.errors import InputError
+from pegarrow.core.cells import MAX_CELLS, MAX_PEGS, Cell, as_cell
+from pegarrow.core.errors import InputError
 from pegarrow.formats import arrow_board, coordinates, peg_picture, prose
 from pegarrow.formats.rows import Row, numbered, of_cells, unbracketed
-from pegarrow.formats.text import MAX_CELLS, MAX_DIGITS, MAX_PEGS, check_size
-from pegarrow.grid import Cell, as_cell
+from pegarrow.formats.text import MAX_DIGITS, check_size
 from pegarrow.peg.puzzle import PegPuzzle
 from pegarrow.puzzles import Puzzle
 

@@ -2,10 +2,11 @@
 
 import re
 
-from pegarrow.errors import InputError
+from pegarrow.core.cells import MAX_CELLS
+from pegarrow.core.errors import InputError
 from pegarrow.formats import prose
 from pegarrow.formats.rows import Row, numbered
-from pegarrow.formats.text import MAX_CELLS, check_size, line_at
+from pegarrow.formats.text import check_size, line_at
 from pegarrow.peg.puzzle import PegPuzzle
 
 _ID = re.compile(

@@ -7,11 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from pegarrow.errors import InputError
+from pegarrow.core.errors import InputError
 
 MAX_BYTES = 4 * 2**20
-MAX_CELLS = 250_000
-MAX_PEGS = 100_000
 MAX_DIGITS = 18
 
 # Bytes that are not UTF-8 decode to surrogates, and stand for what Windows means by them.

@@ -5,8 +5,9 @@ from collections.abc import Set
 from typing import Any
 
 from pegarrow.arrow.puzzle import ArrowPuzzle
-from pegarrow.grid import Cell, by_rows
-from pegarrow.peg.puzzle import Lattice, PegPuzzle
+from pegarrow.core.cells import Cell, by_rows
+from pegarrow.peg.lattice import Lattice
+from pegarrow.peg.puzzle import PegPuzzle
 from pegarrow.puzzles import Puzzle
 
 _LARGEST_PICTURE = 200  # Past this, sparse pegs are shorter as a list.

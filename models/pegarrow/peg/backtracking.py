@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from pegarrow.context import Context
-from pegarrow.grid import Cell
-from pegarrow.method import Answer, Method
+from pegarrow.core.cells import Cell
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Objective, Question
 from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution, Position, play
-from pegarrow.question import Objective, Question
 
 Game = tuple[Jump, ...]
 Test = Callable[[Position], bool]

@@ -1,10 +1,10 @@
 """Random peg puzzles: scattered, or solvable by construction."""
 
-from pegarrow.chance import Chance
-from pegarrow.errors import UsageError
-from pegarrow.formats.text import MAX_CELLS, MAX_PEGS
-from pegarrow.grid import Cell, by_rows
-from pegarrow.peg.puzzle import Lattice, PegPuzzle
+from pegarrow.core.cells import MAX_CELLS, MAX_PEGS, Cell, by_rows
+from pegarrow.core.chance import Chance
+from pegarrow.core.errors import UsageError
+from pegarrow.peg.lattice import Lattice
+from pegarrow.peg.puzzle import PegPuzzle
 
 _ATTEMPTS = 2000
 

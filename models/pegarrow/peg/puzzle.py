@@ -4,31 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
-from pegarrow.errors import CheckError, InputError
-from pegarrow.grid import Cell, as_cell, label
-from pegarrow.notebook import Pictured
-from pegarrow.question import Objective
+from pegarrow.core.cells import Cell, as_cell, by_rows, is_frozen, label
+from pegarrow.core.errors import CheckError, InputError, UsageError
+from pegarrow.core.notebook import Pictured
+from pegarrow.core.questions import Objective
+from pegarrow.peg.lattice import Lattice
 
 Position = frozenset[Cell]
 Jump = tuple[Cell, Cell]  # From and to.
 
+_OBJECTIVES = (Objective.PEGS, Objective.MOVES, Objective.STUCK, Objective.ANY)
 
-class Lattice(StrEnum):
-    SQUARE = "square"
-    TRIANGULAR = "triangular"
+
+class Triple(NamedTuple):
+    """A jump with the cell that it passes."""
+
+    origin: Cell
+    over: Cell
+    landing: Cell
 
     @property
-    def steps(self) -> tuple[Cell, ...]:
-        square = ((1, 0), (0, 1), (-1, 0), (0, -1))
-        return square if self is Lattice.SQUARE else (*square, (1, 1), (-1, -1))
-
-    def distance(self, first: Cell, second: Cell) -> int:
-        """In steps."""
-        dx, dy = first[0] - second[0], first[1] - second[1]
-        return max(abs(dx), abs(dy)) if self is Lattice.TRIANGULAR and dx * dy > 0 else abs(dx) + abs(dy)
+    def ends(self) -> Jump:
+        return self.origin, self.landing
 
 
 def jumped(jump: Jump) -> Cell:
@@ -40,9 +39,22 @@ def play(position: Position, jump: Jump) -> Position:
     return position ^ {*jump, jumped(jump)}
 
 
+def _as_jump(cells: Iterable[Cell]) -> Jump:
+    visited = [as_cell(cell, "a jump's cell") for cell in cells]
+    if len(visited) < 2 or visited[1:-1] not in ([], [jumped((visited[0], visited[-1]))]):
+        raise InputError(f"a jump is (from, to) or (from, over, to), not {visited!r:.60}")
+    return visited[0], visited[-1]
+
+
 @dataclass(frozen=True, slots=True)
 class PegSolution:
+    """The jumps, each as (from, to) or as (from, over, to), in any kind of sequence."""
+
     jumps: tuple[Jump, ...]
+
+    def __post_init__(self) -> None:
+        if not (is_frozen(self.jumps) and all(len(jump) == 2 for jump in self.jumps[:1])):
+            object.__setattr__(self, "jumps", tuple(map(_as_jump, self.jumps)))
 
     @property
     def moves(self) -> list[list[Cell]]:
@@ -76,7 +88,7 @@ class PegPuzzle(Pictured):
         reach: Cell | None = None,
     ) -> None:
         if lattice not in tuple(Lattice):
-            raise InputError(f"unknown lattice {lattice!r:.40}; use square or triangular", key="lattice")
+            raise InputError(f"unknown lattice {lattice!r:.40}; use {' or '.join(Lattice)}", key="lattice")
         vars(self).update(
             pegs=_distinct(pegs, "peg"),
             holes=None if holes is None else _distinct(holes, "hole"),
@@ -99,6 +111,11 @@ class PegPuzzle(Pictured):
     @property
     def has_goal(self) -> bool:
         return self.target is not None or self.reach is not None
+
+    @property
+    def goal_cells(self) -> list[Cell]:
+        """Those on which the goal wants a peg."""
+        return sorted(self.target or filter(None, [self.reach]))
 
     @property
     def objectives(self) -> tuple[Objective, ...]:
@@ -127,6 +144,8 @@ class PegPuzzle(Pictured):
 
     def replay(self, solution: PegSolution, objective: str = Objective.ANY) -> int | None:
         """Play the jumps. Give the objective's value, or raise `CheckError`."""
+        if objective not in _OBJECTIVES:
+            raise UsageError(f"a peg puzzle has no objective {objective!r:.40}; use {', '.join(_OBJECTIVES)}")
         if not isinstance(solution, PegSolution):
             raise CheckError(f"{solution!r:.60} is not a PegSolution")
         position = set(self.pegs)
@@ -155,6 +174,17 @@ class PegPuzzle(Pictured):
         if landing in position or not self.is_hole(landing):
             return "has no empty hole to land in"
         return None
+
+
+def jumps_within(puzzle: PegPuzzle, cells: Iterable[Cell]) -> list[Triple]:
+    """The jumps that have all three of their cells among these, row by row."""
+    inside = set(cells)
+    return [
+        Triple((x, y), (x + dx, y + dy), (x + 2 * dx, y + 2 * dy))
+        for x, y in by_rows(inside)
+        for dx, dy in puzzle.lattice.steps
+        if (x + dx, y + dy) in inside and (x + 2 * dx, y + 2 * dy) in inside
+    ]
 
 
 def _distinct(cells: Iterable[Cell], key: str) -> frozenset[Cell]:

@@ -1,35 +1,107 @@
-"""How soon each jump can be made, if pegs were never used up: reachability in a graph of cells and jumps."""
+"""The `networkx` method for pegs: the whole graph of reachable positions, and reachability within it."""
 
-from collections.abc import Callable, Iterable
-from heapq import heappop, heappush
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import networkx as nx
 
-from pegarrow.peg.board import cells_of
-from pegarrow.peg.puzzle import Jump, Position
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.limits import Stopped
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Objective, Question
+from pegarrow.core.results import Stop
+from pegarrow.peg.puzzle import PegPuzzle, PegSolution, Position, play
+
+MAX_POSITIONS = 200_000
 
 
-def earliest_steps(
-    pegs: Position, jumps: Iterable[Jump], combine: Callable[[Iterable[int]], int]
-) -> dict[Jump, int]:
-    """For each jump that can be made at all, a step before which it cannot.
+def position_graph(puzzle: PegPuzzle, context: Context) -> nx.DiGraph:
+    """An arc for each legal jump. Nodes are added level by level, which is a topological order."""
+    graph = nx.DiGraph()
+    graph.add_node(puzzle.pegs)
+    order = [puzzle.pegs]
+    shared = {puzzle.pegs: puzzle.pegs}  # One object for each position, however many arcs enter it.
+    for position in order:
+        context.check()
+        for jump in puzzle.jumps(position):
+            following = play(position, jump)
+            if following not in shared:
+                shared[following] = following
+                order.append(following)
+            graph.add_edge(position, shared[following], jump=jump)
+        if len(order) > MAX_POSITIONS:
+            raise Stopped(Stop.METHOD, f"the graph has more than {MAX_POSITIONS:,} positions")
+    return graph
 
-    A jump needs pegs on two cells. If steps make many jumps at once it waits for the later (`max`). With one
-    jump a step it waits for both (`sum`), since the two pegs descend from different pegs by different jumps.
-    """
-    needs = nx.DiGraph()
-    needs.add_nodes_from(pegs)
-    for jump in jumps:
-        origin, middle, landing = cells_of(jump)
-        needs.add_edges_from([(origin, jump), (middle, jump), (jump, landing)])
-    filled, earliest = {}, {}
-    waiting = [(0, peg) for peg in sorted(pegs)]
-    while waiting:
-        step, cell = heappop(waiting)
-        if cell not in filled:
-            filled[cell] = step
-            for jump in needs.successors(cell):
-                if all(needed in filled for needed in needs.predecessors(jump)):
-                    earliest[jump] = combine(filled[needed] for needed in needs.predecessors(jump))
-                    heappush(waiting, (earliest[jump] + 1, jump[1]))
-    return earliest
+
+def _ends(puzzle: PegPuzzle, question: Question, graph: nx.DiGraph) -> list[Position]:
+    """The positions at which the best solutions end."""
+    if puzzle.has_goal:
+        return list(filter(puzzle.meets_goal, graph))
+    dead = [position for position, jumps in graph.out_degree if not jumps]
+    pegs = (max if question.objective is Objective.STUCK else min)(map(len, dead))
+    return [position for position in dead if len(position) == pegs]
+
+
+def _game(graph: nx.DiGraph, positions: Sequence[Position]) -> PegSolution:
+    return PegSolution(tuple(graph.edges[arc]["jump"] for arc in pairwise(positions)))
+
+
+def _winning_part(graph: nx.DiGraph, ends: list[Position]) -> nx.DiGraph:
+    winning = {position for layer in nx.bfs_layers(graph.reverse(copy=False), ends) for position in layer}
+    return graph.subgraph(winning).copy()
+
+
+def _fewest_moves(
+    puzzle: PegPuzzle, graph: nx.DiGraph, ends: list[Position], context: Context
+) -> PegSolution:
+    """A shortest path over (position, where the last peg landed); a jump from elsewhere costs a move."""
+    states = nx.DiGraph()
+    start = (puzzle.pegs, None)
+    states.add_node(start)
+    for position, following, (origin, landing) in graph.edges(data="jump"):
+        context.check()
+        for last in {jump[1] for *_, jump in graph.in_edges(position, data="jump")} or {None}:
+            states.add_edge((position, last), (following, landing), weight=int(origin != last))
+    final = set(ends)
+    states.add_edges_from([(state, "end") for state in states if state[0] in final], weight=0)
+    return _game(graph, [position for position, _ in nx.dijkstra_path(states, start, "end")[:-1]])
+
+
+def solve(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
+    graph = position_graph(puzzle, context)
+    if ends := _ends(puzzle, question, graph):
+        if question.objective is Objective.MOVES:
+            context.offer(_fewest_moves(puzzle, _winning_part(graph, ends), ends, context))
+        else:
+            context.offer(_game(graph, nx.shortest_path(graph, puzzle.pegs, ends[0])))
+    return Answer.exhausted(context, f"none of the {len(graph):,} reachable positions meets the goal")
+
+
+def count(puzzle: PegPuzzle, question: Question, context: Context) -> int:
+    graph = position_graph(puzzle, context)
+    ways: dict[Position, int] = {}
+    for position in graph:
+        ways[position] = sum(ways[before] for before in graph.predecessors(position)) or 1
+    return sum(ways[end] for end in _ends(puzzle, question, graph))
+
+
+def solutions(puzzle: PegPuzzle, question: Question, context: Context) -> Iterator[PegSolution]:
+    graph = position_graph(puzzle, context)
+    if ends := _ends(puzzle, question, graph):
+        for positions in nx.all_simple_paths(_winning_part(graph, ends), puzzle.pegs, ends):
+            yield _game(graph, positions)
+
+
+METHODS = [
+    Method(
+        "networkx",
+        "peg",
+        f"the graph of reachable positions; exact up to {MAX_POSITIONS:,} of them",
+        (Objective.PEGS, Objective.MOVES, Objective.STUCK, Objective.ANY),
+        solve=solve,
+        solutions=solutions,
+        count=count,
+        uses=("networkx",),
+    )
+]

@@ -8,12 +8,13 @@ from itertools import cycle
 from pathlib import Path
 
 import pegarrow
-from pegarrow import Evidence, Method, UsageError, options
+from pegarrow import Evidence, Method, UsageError
 from pegarrow.certificates.checking.known import known_answers
-from pegarrow.chance import Chance
-from pegarrow.context import Parameter
+from pegarrow.core.chance import Chance
+from pegarrow.core.context import Parameter
 from pegarrow.cpsat.solver import check_parameters
 from pegarrow.puzzles import Puzzle
+from pegarrow.runs import options
 from pegarrow_runners import claims, sources
 from pegarrow_runners.audit import comparing, puzzles
 from pegarrow_runners.audit.comparing import Clash

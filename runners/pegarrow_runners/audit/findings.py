@@ -9,8 +9,8 @@ from typing import Any
 
 import pegarrow
 from pegarrow import Evidence
+from pegarrow.core.storage import write_atomically
 from pegarrow.puzzles import Puzzle
-from pegarrow.storage import write_atomically
 from pegarrow_runners.audit.comparing import Clash
 from pegarrow_runners.audit.observing import Observation, Settings
 

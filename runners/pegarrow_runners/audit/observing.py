@@ -6,13 +6,14 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 import pegarrow
-from pegarrow import Count, CountStatus, Incomplete, Method, Stop, Task, registry
+from pegarrow import Count, CountStatus, Incomplete, Method, Stop, Task
 from pegarrow.certificates.checking.ranges import Claims, claims_of, fewest_pegs_implied
-from pegarrow.context import Parameter
+from pegarrow.core.context import Parameter
+from pegarrow.core.results import AnyResult
 from pegarrow.drawing import notation
-from pegarrow.options import Options
 from pegarrow.puzzles import Puzzle, Solution
-from pegarrow.result import AnyResult
+from pegarrow.runs import registry
+from pegarrow.runs.options import Options
 from pegarrow_runners.audit.watchdog import watchdog
 from pegarrow_runners.claims import question_named
 from pegarrow_runners.failures import describe

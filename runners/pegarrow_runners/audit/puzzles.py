@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import count, permutations, product
 
 from pegarrow import ArrowPuzzle, PegPuzzle, polyominoes
-from pegarrow.arrow.lattice import directions_along
+from pegarrow.arrow.analysis.algebra import directions_along
 from pegarrow.arrow.puzzle import ahead
-from pegarrow.chance import Chance
-from pegarrow.method import Kind
+from pegarrow.core.chance import Chance
+from pegarrow.core.method import Kind
 from pegarrow.peg.puzzle import play
 from pegarrow.puzzles import Puzzle
 from pegarrow_runners.audit.transforms import with_arrows

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from pegarrow import ArrowPuzzle, InputError, PegPuzzle
-from pegarrow.chance import Chance
+from pegarrow.core.chance import Chance
 from pegarrow.peg.puzzle import play
 from pegarrow.puzzles import Puzzle
 from pegarrow_runners.audit.puzzles import random_puzzle

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from pegarrow import ArrowPuzzle, PegPuzzle
 from pegarrow.arrow.puzzle import STEPS
-from pegarrow.chance import Chance
-from pegarrow.grid import Cell
-from pegarrow.peg.puzzle import Lattice
+from pegarrow.core.cells import Cell
+from pegarrow.core.chance import Chance
 from pegarrow.puzzles import Puzzle
 
 _COUNTS = ("solvable", "count", "paths")
@@ -62,9 +61,10 @@ def _translated(puzzle: Puzzle) -> Puzzle:
 def _rotated(puzzle: Puzzle) -> Puzzle:
     if isinstance(puzzle, ArrowPuzzle):
         return _move_arrows(puzzle, lambda x, y: (-y, x))
-    return move_pegs(
-        puzzle, (lambda x, y: (-y, x)) if puzzle.lattice is Lattice.SQUARE else lambda x, y: (x - y, x)
-    )
+    # The smallest turn is the one that takes (1, 0) least far round.
+    turns = [(a, b, c, d) for a, b, c, d in puzzle.lattice.symmetries if a * d - b * c == 1 and c > 0]
+    a, b, c, d = max(turns)
+    return move_pegs(puzzle, lambda x, y: (a * x + b * y, c * x + d * y))
 
 
 def _mirrored_arrows(puzzle: Puzzle) -> Puzzle | None:

@@ -12,12 +12,12 @@ import click
 
 import pegarrow
 from pegarrow import ArrowSolution, Incomplete, Interrupted, PegPuzzle, PegSolution, Result, Task, Unproved
+from pegarrow.core.results import AnyResult
+from pegarrow.core.storage import check_destination
 from pegarrow.drawing import notation
 from pegarrow.formats import classic, records
-from pegarrow.options import Options
 from pegarrow.puzzles import Puzzle, Solution, ask
-from pegarrow.result import AnyResult
-from pegarrow.storage import check_destination
+from pegarrow.runs.options import Options
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli import console, progress
 from pegarrow_runners.cli.arguments import Format

@@ -13,13 +13,14 @@ import click
 from click import option
 
 import pegarrow
-from pegarrow import Objective, UsageError
-from pegarrow.context import Parameter
+from pegarrow import UsageError
+from pegarrow.core.context import Parameter
+from pegarrow.core.questions import OBJECTIVES
 from pegarrow.formats import text
 from pegarrow.formats.reading import parse_named
-from pegarrow.options import Options
-from pegarrow.peg.variation import vary
+from pegarrow.peg.holes import vary
 from pegarrow.puzzles import Puzzle
+from pegarrow.runs.options import Options
 
 
 class Format(StrEnum):
@@ -47,7 +48,11 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]
     return lambda command: reduce(lambda made, decorate: decorate(made), reversed(decorators), command)
 
 
-objective = option("--objective", type=one_of(Objective), help="Default: presses; pegs; any for a peg goal.")
+objective = option(
+    "--objective",
+    type=click.Choice(OBJECTIVES, case_sensitive=False),
+    help="Default: presses; pegs; any for a peg goal.",
+)
 methods = option(
     "--method",
     "methods",
@@ -74,6 +79,13 @@ switches = option(
     metavar="NAME=on|off",
     multiple=True,
     help="One of the method's switches. Repeatable.",
+)
+options = option(
+    "--option",
+    "options",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="One of the method's own settings. Repeatable.",
 )
 parameters = option(
     "--parameter", "parameters", metavar="NAME=VALUE", multiple=True, help="A CP-SAT parameter. Repeatable."
@@ -105,6 +117,7 @@ run = _together(
     workers,
     seed,
     switches,
+    options,
     parameters,
 )
 INPUT_HELP = "INPUT is a file, - for standard input, or a name from `pegarrow instances`."
@@ -141,6 +154,7 @@ def run_options(
     workers: int = 1,
     seed: int = 0,
     switches: Sequence[str] = (),
+    options: Sequence[str] = (),
     parameters: Sequence[str] = (),
 ) -> Options:
     positions = {}
@@ -155,6 +169,7 @@ def run_options(
         workers=workers,
         seed=seed,
         switches=positions,
+        options=dict(_pairs(options, "--option")),
         parameters={name: _parameter(word) for name, word in _pairs(parameters, "--parameter")},
     )
 

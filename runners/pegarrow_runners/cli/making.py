@@ -9,9 +9,9 @@ from click import option
 
 import pegarrow
 from pegarrow import ArrowPuzzle, UsageError
-from pegarrow.peg.puzzle import Lattice
+from pegarrow.core.storage import check_destination, write_atomically
+from pegarrow.peg.lattice import Lattice
 from pegarrow.puzzles import Puzzle
-from pegarrow.storage import check_destination, write_atomically
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli import console
 
@@ -71,13 +71,19 @@ def peg(
 @arg.method("cpsat")
 @option("--counting", is_flag=True, help="The model that count and enumerate use.")
 @arg.switches
+@arg.options
 @arg.puzzle
 def export(out: Path, objective: str | None, counting: bool, **shared: Any) -> None:
     """Write a formulation's model as a CP-SAT proto file."""
     puzzle, options = arg.read_and_configure(**shared)
     check_destination(out, shared["source"])
     built = pegarrow.build(
-        puzzle, objective, method=options["method"], counting=counting, switches=options["switches"]
+        puzzle,
+        objective,
+        method=options["method"],
+        counting=counting,
+        switches=options["switches"],
+        options=options["options"],
     )
     built.export(out)
     proto = built.model.proto

@@ -11,13 +11,13 @@ import pegarrow
 from pegarrow import Certificate, UsageError
 from pegarrow.certificates.checking.results import verify_result
 from pegarrow.certificates.checking.verifier import parse_claim
+from pegarrow.core.results import AnyResult
+from pegarrow.core.storage import check_destination
 from pegarrow.drawing import notation
 from pegarrow.formats import records, text
 from pegarrow.formats.reading import parse_named
-from pegarrow.peg.variation import vary
+from pegarrow.peg.holes import vary
 from pegarrow.puzzles import Puzzle
-from pegarrow.result import AnyResult
-from pegarrow.storage import check_destination
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli import console
 

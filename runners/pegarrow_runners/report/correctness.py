@@ -9,9 +9,9 @@ from pegarrow import CheckError, Objective, Result
 from pegarrow.certificates.checking.known import known_answers
 from pegarrow.certificates.checking.ranges import Claims, Range, claims_of, conflict, fewest_pegs_implied
 from pegarrow.certificates.checking.results import verify_result
+from pegarrow.core.results import AnyResult
 from pegarrow.drawing.notation import claim
 from pegarrow.puzzles import Puzzle
-from pegarrow.result import AnyResult
 from pegarrow_runners.study.folder import Record
 
 

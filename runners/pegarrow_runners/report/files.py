@@ -10,7 +10,7 @@ import jinja2
 import matplotlib
 import pandas as pd
 
-from pegarrow.storage import write_atomically
+from pegarrow.core.storage import write_atomically
 from pegarrow_runners.report import plots, tables
 from pegarrow_runners.report.analysis import Report, Section
 from pegarrow_runners.report.scores import SHIFT_SECONDS

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from pegarrow import PegarrowError, UsageError
-from pegarrow.errors import MissingExtra
+from pegarrow.core.errors import MissingExtra
 from pegarrow_runners.study import provenance
 from pegarrow_runners.study.local import Data, Slot
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from pegarrow import InputError
+from pegarrow.core.storage import write_atomically
 from pegarrow.formats import records, text
-from pegarrow.storage import write_atomically
 
 FORMAT, VERSION = "pegarrow-run", 1
 

@@ -10,10 +10,11 @@ from typing import Any, TextIO
 from numba.core import event as compiler_events
 
 import pegarrow
-from pegarrow import CheckError, Method, Progress, Task, registry
+from pegarrow import CheckError, Method, Progress, Task
+from pegarrow.core.results import AnyResult
 from pegarrow.formats.table import from_table
-from pegarrow.options import Options
-from pegarrow.result import AnyResult
+from pegarrow.runs import registry
+from pegarrow.runs.options import Options
 from pegarrow_runners.claims import question_named
 from pegarrow_runners.failures import describe
 

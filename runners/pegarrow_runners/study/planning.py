@@ -13,12 +13,13 @@ from typing import Any
 
 import pegarrow
 import pegarrow_data
-from pegarrow import InputError, Method, PegPuzzle, Task, UsageError, registry
+from pegarrow import InputError, Method, PegPuzzle, Task, UsageError
 from pegarrow.cpsat.solver import check_parameters
 from pegarrow.formats import coordinates, keys, text
 from pegarrow.formats.writing import to_table
-from pegarrow.options import settle_switches
 from pegarrow.puzzles import Puzzle
+from pegarrow.runs import registry
+from pegarrow.runs.options import settle_switches
 from pegarrow_runners import claims, sources
 from pegarrow_runners.study import provenance
 from pegarrow_runners.study.schema import Entrant, Generator, Study, Variation, validated

@@ -9,9 +9,9 @@ from typing import Any
 
 import pegarrow
 from pegarrow import Count, CountStatus, InputError, Objective, Result, Status, Task
+from pegarrow.core.results import AnyResult
 from pegarrow.formats import coordinates, records
 from pegarrow.formats.table import from_table
-from pegarrow.result import AnyResult
 from pegarrow_runners.claims import question_named
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from pegarrow import InputError
-from pegarrow.context import Parameter
+from pegarrow.core.context import Parameter
 
 T = TypeVar("T")
 OneOrMore = Annotated[

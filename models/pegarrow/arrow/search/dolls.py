@@ -1,19 +1,19 @@
-"""Russian-doll floors for the cost of presses, and the search that they prune.
+"""Russian-doll lower bounds for the cost of presses, and the search that they prune.
 
 Presses are chosen cell by cell, line by line. Doll k is the smaller problem that has only the presses from
 k on, and only the arrows that those presses alone turn; every other arrow may point anywhere. A solution
-of the puzzle also solves each doll, so a cost that doll k cannot get below is a floor for what the presses
-from k on cost. Dolls are taken from the smallest up, each pruned by the floors before it. Doll 0 is the puzzle.
+of the puzzle also solves each doll, so a cost that doll k cannot get below is a lower bound on what the presses
+from k on cost. Dolls are taken from the smallest up, each pruned by the lower bounds before it. Doll 0 is the puzzle.
 """
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pegarrow.arrow import graph
-from pegarrow.arrow.analysis import Analysis
+from pegarrow.arrow.analysis import graph
+from pegarrow.arrow.analysis.analysis import Analysis
 from pegarrow.arrow.puzzle import heading
-from pegarrow.arrow.search.bounding_kernel import (
+from pegarrow.arrow.search.branching_kernel import (
     ANYWHERE,
     EXHAUSTED,
     FOUND,
@@ -23,19 +23,19 @@ from pegarrow.arrow.search.bounding_kernel import (
     Stack,
     descend,
 )
-from pegarrow.grid import SWEEP_ORDERS, Cell
-from pegarrow.question import Objective
+from pegarrow.core.cells import SWEEP_ORDERS, Cell
+from pegarrow.core.questions import Objective
 
 NODES_A_TURN = 100_000
-_LARGEST_DOLL = 60  # Larger ones raise no floor within any budget worth spending.
+_LARGEST_DOLL = 60  # Larger ones raise no bound within any budget worth spending.
 
 
-class Sweep:
-    """The dolls for one order of the free cells. It needs an analysis with no objection."""
+class Dolls:
+    """The dolls for one order of the free cells. It needs an analysis with no refutation."""
 
     def __init__(self, analysis: Analysis, objective: Objective, cells: Sequence[Cell]) -> None:
         self.analysis, self.cells = analysis, cells
-        self.floors: Numbers = np.zeros(len(cells) + 1, np.int32)
+        self.lower: Numbers = np.zeros(len(cells) + 1, np.int32)
         puzzle = analysis.puzzle
         self._number = {cell: index for index, cell in enumerate([*cells, *puzzle.locked])}
         self._pressers = [[self._number[other] for other in puzzle.turned_by[cell]] for cell in cells]
@@ -46,29 +46,29 @@ class Sweep:
         )
         self._target = self._targets()
 
-    def raise_floors(self, nodes: int) -> None:
-        """Lift each floor for as long as `nodes` are enough to show that its doll cannot meet it.
+    def raise_bounds(self, nodes: int) -> None:
+        """Lift each lower bound for as long as `nodes` are enough to show that its doll cannot meet it.
 
         A large doll is harder than the puzzle, since its first line is unconstrained, so none is solved at any price.
         """
-        floors, size = self.floors, len(self.cells)
+        lower, size = self.lower, len(self.cells)
         for first in reversed(range(1, size)):
-            floors[first] = max(floors[first], floors[first + 1])
+            lower[first] = max(lower[first], lower[first + 1])
             if size - first <= _LARGEST_DOLL:
                 plan = self._plan(first)
-                while floors[first] <= self._price[7] * size:
+                while lower[first] <= self._price[7] * size:
                     self.analysis.context.check()
-                    if descend(plan, self._stack(first), first, int(floors[first]) + 1, nodes) != EXHAUSTED:
+                    if descend(plan, self._stack(first), first, int(lower[first]) + 1, nodes) != EXHAUSTED:
                         break
-                    floors[first] += 1
+                    lower[first] += 1
 
-    def search(self, ceiling: int) -> Iterator[None]:
-        """Offer ever better solutions that cost less than `ceiling`, pausing often. Ends when none is left."""
+    def search(self, upper: int) -> Iterator[None]:
+        """Offer ever better solutions that cost less than `upper`, pausing often. Ends when none is left."""
         context, plan, stack = self.analysis.context, self._plan(0), self._stack(0)
         while True:
             context.check()
-            ceiling = ceiling if context.value is None else min(ceiling, context.value)
-            outcome = descend(plan, stack, 0, ceiling, NODES_A_TURN)
+            upper = upper if context.value is None else min(upper, context.value)
+            outcome = descend(plan, stack, 0, upper, NODES_A_TURN)
             if outcome == EXHAUSTED:
                 return
             if outcome == FOUND:
@@ -102,7 +102,7 @@ class Sweep:
         initial = np.array([self.analysis.puzzle.arrows[cell] for cell in self.cells], np.int32)
         pressers = _padded(self._pressers, size)
         return Plan(
-            self._price, initial, pressers, self._target, _padded(finished, -1), _padded(due, -1), self.floors
+            self._price, initial, pressers, self._target, _padded(finished, -1), _padded(due, -1), self.lower
         )
 
     def _stack(self, first: int) -> Stack:
@@ -125,6 +125,6 @@ def _padded(lists: list[list[int]], filler: int) -> Numbers:
     return np.array([row + [filler] * (width - len(row)) for row in lists], np.int32)
 
 
-def sweeps(analysis: Analysis, objective: Objective) -> list[Sweep]:
+def in_every_order(analysis: Analysis, objective: Objective) -> list[Dolls]:
     orders = dict.fromkeys(tuple(sorted(analysis.puzzle.free, key=order)) for order in SWEEP_ORDERS)
-    return [Sweep(analysis, objective, order) for order in orders]
+    return [Dolls(analysis, objective, order) for order in orders]

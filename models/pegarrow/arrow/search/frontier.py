@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pegarrow.arrow.analysis import Analysis
+from pegarrow.arrow.analysis.analysis import Analysis
 from pegarrow.arrow.puzzle import ArrowPuzzle
 from pegarrow.arrow.search import frontier_plan
 from pegarrow.arrow.search.frontier_kernel import LIMB_BITS, Step, advance
 from pegarrow.arrow.search.frontier_plan import Network
-from pegarrow.context import Context
-from pegarrow.grid import SWEEP_ORDERS
-from pegarrow.method import Method
-from pegarrow.question import Question
+from pegarrow.core.cells import SWEEP_ORDERS
+from pegarrow.core.context import Context
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Question
 
 _STATES_A_TURN = 500_000
 
@@ -75,18 +75,14 @@ def _crowding(steps: list[Step]) -> float:
     return work
 
 
-def count_analysed(analysis: Analysis, question: Question) -> int:
-    if analysis.objection:
+def count(puzzle: ArrowPuzzle, question: Question, context: Context) -> int:
+    analysis = Analysis.of(puzzle, context)
+    if analysis.refutation:
         return 0
-    puzzle = analysis.puzzle
     net = frontier_plan.network(
         analysis.arcs, puzzle.start, puzzle.goal, analysis.congruences, analysis.known
     )
-    return count_paths(net, analysis.context) * (1 if question.paths else analysis.lattice.vectors_per_path)
-
-
-def count(puzzle: ArrowPuzzle, question: Question, context: Context) -> int:
-    return count_analysed(Analysis(puzzle, context), question)
+    return count_paths(net, analysis.context) * (1 if question.paths else analysis.algebra.vectors_per_path)
 
 
 METHODS = [

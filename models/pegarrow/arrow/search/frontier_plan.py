@@ -16,13 +16,13 @@ from heapq import heappop, heappush
 import networkx as nx
 import numpy as np
 
-from pegarrow.arrow.graph import forced_chains
-from pegarrow.arrow.lattice import Congruence
+from pegarrow.arrow.analysis.algebra import Congruence
+from pegarrow.arrow.analysis.graph import forced_chains
 from pegarrow.arrow.puzzle import heading
 from pegarrow.arrow.search.frontier_kernel import FIRST_SLOT, TERMINAL, Step
-from pegarrow.grid import Cell
-from pegarrow.limits import Stopped
-from pegarrow.result import Stop
+from pegarrow.core.cells import Cell
+from pegarrow.core.limits import Stopped
+from pegarrow.core.results import Stop
 
 Port = tuple[Cell, str]
 _MOST_SLOTS = 256 - FIRST_SLOT

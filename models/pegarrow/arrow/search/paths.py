@@ -1,19 +1,19 @@
 """The `paths` method: a depth-first walk over Hamiltonian paths, in constant memory and with nothing to compile.
 
-Each path that meets the congruences is turned into all its press vectors by the lattice.
+Each path that meets the congruences is turned into all its press vectors by the algebra.
 """
 
 import math
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
-from pegarrow.arrow.analysis import Analysis
-from pegarrow.arrow.lattice import directions_along
+from pegarrow.arrow.analysis.algebra import directions_along
+from pegarrow.arrow.analysis.analysis import Analysis
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution, Path
-from pegarrow.context import Context
-from pegarrow.grid import Cell
-from pegarrow.method import Answer, Method
-from pegarrow.question import Question
+from pegarrow.core.cells import Cell
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Question
 
 
 def hamiltonian_paths(analysis: Analysis, guide: Path = (), steps: float = math.inf) -> Iterator[Path]:
@@ -80,7 +80,7 @@ def _neighbours(
 
 
 def reachable_paths(analysis: Analysis, guide: Path = (), steps: float = math.inf) -> Iterator[Path]:
-    if analysis.goal_directions() and not analysis.objection:
+    if analysis.goal_directions() and not analysis.refutation:
         for path in hamiltonian_paths(analysis, guide, steps):
             directions = analysis.known | directions_along(path)
             if all(congruence.holds(directions) for congruence in analysis.congruences):
@@ -89,38 +89,34 @@ def reachable_paths(analysis: Analysis, guide: Path = (), steps: float = math.in
 
 def expand(analysis: Analysis, question: Question, paths: Iterable[Path]) -> Iterator[ArrowSolution]:
     for path in paths:
-        yield from islice(analysis.lattice.solutions(path), 1 if question.paths else None)
+        yield from islice(analysis.algebra.solutions(path), 1 if question.paths else None)
 
 
 def tally(analysis: Analysis, question: Question, paths: Iterable[Path]) -> int:
-    each, total = 1 if question.paths else analysis.lattice.vectors_per_path, 0
+    each, total = 1 if question.paths else analysis.algebra.vectors_per_path, 0
     for _ in paths:
         total += each
         analysis.context.tally(total)
     return total
 
 
-def best_of(analysis: Analysis, question: Question) -> Answer:
-    context = analysis.context
+def solve(puzzle: ArrowPuzzle, question: Question, context: Context) -> Answer:
+    analysis = Analysis.of(puzzle, context)
     for solution in expand(analysis, question, reachable_paths(analysis)):
         context.offer(solution)
         if context.closed:
             break
         context.check()
-    return Answer.exhausted(context, analysis.objection or "no path that respects the locks can be reached")
-
-
-def solve(puzzle: ArrowPuzzle, question: Question, context: Context) -> Answer:
-    return best_of(Analysis(puzzle, context), question)
+    return Answer.exhausted(context, analysis.refutation or "no path that respects the locks can be reached")
 
 
 def solutions(puzzle: ArrowPuzzle, question: Question, context: Context) -> Iterator[ArrowSolution]:
-    analysis = Analysis(puzzle, context)
+    analysis = Analysis.of(puzzle, context)
     return expand(analysis, question, reachable_paths(analysis))
 
 
 def count(puzzle: ArrowPuzzle, question: Question, context: Context) -> int:
-    analysis = Analysis(puzzle, context)
+    analysis = Analysis.of(puzzle, context)
     return tally(analysis, question, reachable_paths(analysis))
 
 

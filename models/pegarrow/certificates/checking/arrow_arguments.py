@@ -4,7 +4,7 @@ from collections import Counter
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ahead, heading
 from pegarrow.certificates.certificate import Proof, read_weights
-from pegarrow.grid import Cell, as_cell, label, labels
+from pegarrow.core.cells import Cell, as_cell, label, labels
 
 
 def _successors(puzzle: ArrowPuzzle) -> dict[Cell, set[Cell]]:

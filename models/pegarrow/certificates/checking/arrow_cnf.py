@@ -14,8 +14,8 @@ from itertools import product
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution, ahead, heading
 from pegarrow.certificates.checking.claims import Rival
 from pegarrow.certificates.checking.cnf import Cnf
-from pegarrow.grid import Cell
-from pegarrow.question import Objective
+from pegarrow.core.cells import Cell
+from pegarrow.core.questions import Objective
 
 Residue = list[int]  # A literal for each value mod 8, exactly one of them true.
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pegarrow.core.questions import Objective
+from pegarrow.core.results import AnyResult, Count
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
 from pegarrow.puzzles import Puzzle, Solution
-from pegarrow.question import Objective
-from pegarrow.result import AnyResult, Count
 
 
 @dataclass(frozen=True)

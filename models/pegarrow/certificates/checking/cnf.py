@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
-from pegarrow.errors import PegarrowError
+from pegarrow.core.errors import PegarrowError
 
 MAX_CLAUSES = 3_000_000
 

@@ -11,7 +11,7 @@ from pegarrow.certificates.certificate import Proof
 from pegarrow.certificates.checking import arrow_cnf, peg_cnf
 from pegarrow.certificates.checking.claims import Rival
 from pegarrow.certificates.checking.cnf import Cnf
-from pegarrow.errors import CheckError, MissingExtra
+from pegarrow.core.errors import CheckError, MissingExtra
 
 MAX_PROOF_BYTES = 256 * 2**20
 # Stricter than Python's int(), by which dratify would read "-0" as a clause's end and "1_0" as 10.

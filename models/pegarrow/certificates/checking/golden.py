@@ -6,7 +6,7 @@ is on that cell. Since s² = 1 − s, every such sum is a + b·s for whole numbe
 
 from collections.abc import Callable
 
-from pegarrow.grid import Cell, by_rows
+from pegarrow.core.cells import Cell, by_rows
 from pegarrow.peg.puzzle import PegPuzzle
 
 _FARTHEST = 400  # Pegs further off count as this near, which only raises the sum.

@@ -1,34 +1,23 @@
 """The known answers of the bundled instances, which no claim may contradict."""
 
-import tomllib
 from functools import cache
 
 import pegarrow_data
 from pegarrow.certificates.checking.ranges import Claims, claims_of, conflict, known_claims
-from pegarrow.errors import CheckError
-from pegarrow.formats import coordinates
-from pegarrow.formats.rows import numbered
-from pegarrow.formats.table import from_table
+from pegarrow.core.errors import CheckError
+from pegarrow.core.results import AnyResult, Count
+from pegarrow.formats.reading import parse
 from pegarrow.peg.puzzle import PegPuzzle
 from pegarrow.puzzles import Puzzle
-from pegarrow.result import AnyResult, Count
 
 
 @cache
 def known_answers() -> dict[Puzzle, Claims]:
     """By puzzle, so that a copy of a bundled instance is recognised under any name."""
     return {
-        _instance(entry["file"], pegarrow_data.instance_text(name)): known_claims(entry["known"])
+        parse(pegarrow_data.instance_text(name)): known_claims(entry["known"])
         for name, entry in pegarrow_data.instances().items()
     }
-
-
-def _instance(file: str, text: str) -> Puzzle:
-    """Not by `reading.parse`, whose other formats import the solvers' window, which checking must not."""
-    if file.endswith(".toml"):
-        return from_table(tomllib.loads(text))
-    pegs, _ = coordinates.read(numbered(text))
-    return PegPuzzle(pegs)
 
 
 def check_against_known(result: AnyResult) -> None:

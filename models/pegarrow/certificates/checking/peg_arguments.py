@@ -8,9 +8,10 @@ from pegarrow.certificates.certificate import Proof, read_weights
 from pegarrow.certificates.checking.claims import Rival
 from pegarrow.certificates.checking.golden import is_out_of_reach, usable_holes
 from pegarrow.certificates.checking.peg_cnf import legal_jumps
-from pegarrow.grid import Cell, as_cell, label
-from pegarrow.peg.puzzle import Lattice, PegPuzzle, jumped
-from pegarrow.question import Objective
+from pegarrow.core.cells import Cell, as_cell, label
+from pegarrow.core.questions import Objective
+from pegarrow.peg.lattice import Lattice
+from pegarrow.peg.puzzle import PegPuzzle, jumped
 
 
 def _goal(puzzle: PegPuzzle) -> list[Cell]:
@@ -19,9 +20,9 @@ def _goal(puzzle: PegPuzzle) -> list[Cell]:
 
 def _parities(lattice: Lattice, pegs: Iterable[Cell]) -> list[int]:
     """A jump changes the pegs on each of three diagonal colours by one, so their differences keep their parity."""
-    slopes = (1, -1) if lattice is Lattice.SQUARE else (1,)
-    on = Counter((slope, (x + slope * y) % 3) for x, y in pegs for slope in slopes)
-    return [(on[slope, colour] - on[slope, 0]) % 2 for slope in slopes for colour in (1, 2)]
+    colourings = lattice.colourings
+    on = Counter(((a, b), (a * x + b * y) % 3) for x, y in pegs for a, b in colourings)
+    return [(on[colouring, colour] - on[colouring, 0]) % 2 for colouring in colourings for colour in (1, 2)]
 
 
 def _position_class(puzzle: PegPuzzle, rival: Rival, proof: Proof) -> str | None:

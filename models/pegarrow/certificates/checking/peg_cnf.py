@@ -12,9 +12,9 @@ from collections import defaultdict
 from pegarrow.certificates.checking.claims import Rival
 from pegarrow.certificates.checking.cnf import Cnf
 from pegarrow.certificates.checking.golden import usable_holes
-from pegarrow.grid import Cell
+from pegarrow.core.cells import Cell
+from pegarrow.core.questions import Objective
 from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution, jumped
-from pegarrow.question import Objective
 
 
 def legal_jumps(puzzle: PegPuzzle, cells: list[Cell]) -> list[Jump]:

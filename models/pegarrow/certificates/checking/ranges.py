@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf
 
+from pegarrow.core.questions import Objective
+from pegarrow.core.results import AnyResult, Count, Status
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
 from pegarrow.puzzles import Puzzle
-from pegarrow.question import Objective
-from pegarrow.result import AnyResult, Count, Status
 
 
 @dataclass(frozen=True)

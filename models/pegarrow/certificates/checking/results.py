@@ -6,13 +6,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from pegarrow.errors import CheckError
+from pegarrow.core.errors import CheckError
+from pegarrow.core.questions import Objective
+from pegarrow.core.results import CHANGED, AnyResult, Count, CountStatus, Evidence, Result, Status
 from pegarrow.peg.puzzle import PegPuzzle
 from pegarrow.puzzles import Puzzle
-from pegarrow.question import Objective
-from pegarrow.result import AnyResult, Count, CountStatus, Evidence, Result, Status
-
-_SIDE_CONSTRAINTS = " with side constraints"  # How `BuiltModel` ends the name of a changed model's method.
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Verdict:
 def is_about_changed_model(result: AnyResult) -> bool:
     """Whether the claim rests on side constraints, which no file holds. A bare solution solves the puzzle too."""
     bare = isinstance(result, Result) and result.objective is Objective.ANY and result.solution is not None
-    return result.method.endswith(_SIDE_CONSTRAINTS) and not bare
+    return result.method.endswith(CHANGED) and not bare
 
 
 def verify_result(puzzle: Puzzle, result: AnyResult) -> Verdict:
@@ -51,7 +49,11 @@ def verify_result(puzzle: Puzzle, result: AnyResult) -> Verdict:
 
 def replayed(result: Result[Any]) -> str:
     """What the replay of a result's solution has shown."""
-    value = "" if result.value is None else f", with {result.objective} = {result.value}"
+    value = (
+        ""
+        if result.value is None or result.objective.is_the_models
+        else f", with {result.objective} = {result.value}"
+    )
     return f"the solution replays{value}"
 
 
@@ -83,7 +85,8 @@ def _check_answer(result: Result[Any]) -> None:
         raise CheckError("a result's status must be a Status, and its objective an Objective")
     if any(number is not None and type(number) is not int for number in (result.value, bound)):
         raise CheckError("a result's value and bound must be whole numbers")
-    if objective not in result.puzzle.objectives:
+    own = result.method.endswith(CHANGED) and (objective.is_the_models or objective is Objective.ANY)
+    if objective not in result.puzzle.objectives and not own:
         raise CheckError(f"the objective '{objective}' does not fit this puzzle")
     if (result.solution is not None) != (status in (Status.OPTIMAL, Status.FEASIBLE)):
         raise CheckError(f"the status is {status}, but there is {'a' if result.solution else 'no'} solution")
@@ -95,7 +98,8 @@ def _check_answer(result: Result[Any]) -> None:
         if status is Status.INFEASIBLE and bound is not None:
             raise CheckError(f"the result says infeasible, but gives the bound {bound}")
         return
-    value = result.puzzle.replay(result.solution, objective)
+    value = result.puzzle.replay(result.solution, Objective.ANY if own else objective)
+    value = result.value if objective.is_the_models else value  # Only the model could tell.
     if value != result.value:
         raise CheckError(f"the result gives the value {result.value}, but its solution has {value}")
     if value is not None and bound is not None and objective.sign * (bound - value) > 0:

@@ -12,13 +12,13 @@ from pegarrow.certificates.checking import arrow_arguments, drat, peg_arguments
 from pegarrow.certificates.checking.claims import Rival, rivals
 from pegarrow.certificates.checking.known import check_against_known, is_known_count
 from pegarrow.certificates.checking.results import Verdict, is_about_changed_model, replayed, verify_result
-from pegarrow.errors import CheckError, InputError, PegarrowError
+from pegarrow.core.errors import CheckError, InputError, PegarrowError
+from pegarrow.core.questions import Objective, Task
+from pegarrow.core.results import AnyResult, Count, Evidence, Result
+from pegarrow.core.storage import write_atomically
 from pegarrow.formats import records, text
 from pegarrow.peg.puzzle import PegPuzzle
 from pegarrow.puzzles import Puzzle, ask
-from pegarrow.question import Objective, Task
-from pegarrow.result import AnyResult, Count, Evidence, Result
-from pegarrow.storage import write_atomically
 
 Source = Certificate | AnyResult | str | os.PathLike[str]
 
@@ -138,7 +138,7 @@ def _refute(rival: Rival, proof: Proof, check: Callable[[], None], stem: Path | 
 def _check_list(result: Count, certificate: Certificate) -> str:
     puzzle, listed = result.puzzle, certificate.solutions
     objective = ask(puzzle, Task.SOLVE).objective if puzzle.kind == "peg" else Objective.ANY
-    if len({puzzle.replay(solution, objective) for solution in listed}) > 1:  # type: ignore[arg-type]
+    if len({puzzle.replay(solution, objective) for solution in listed}) > 1:
         raise CheckError("the listed games leave different numbers of pegs")
     distinct = {s.path if result.paths and isinstance(s, ArrowSolution) else s for s in listed}
     if not len(distinct) == len(listed) == result.count:

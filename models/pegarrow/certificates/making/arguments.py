@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import networkx as nx
 
-from pegarrow.arrow import graph
-from pegarrow.arrow.analysis import Analysis
+from pegarrow.arrow.analysis import graph
+from pegarrow.arrow.analysis.analysis import Analysis
 from pegarrow.arrow.puzzle import ArrowPuzzle
 from pegarrow.certificates.certificate import Proof
 from pegarrow.certificates.checking.claims import Rival
 from pegarrow.certificates.checking.golden import usable_holes
-from pegarrow.context import Context
-from pegarrow.peg.pagoda import PagodaFinder
+from pegarrow.core.context import Context
+from pegarrow.peg.analysis.pagodas import PagodaFinder
 from pegarrow.peg.puzzle import PegPuzzle
 
 
@@ -41,6 +41,6 @@ def _arrow_facts(puzzle: ArrowPuzzle, context: Context) -> Iterator[Proof]:
     yield {"kind": "crowd", "cells": sorted(graph.crowded_cells(puzzle, arcs))}
     if cut := graph.cut_vertex(puzzle, arcs):
         yield {"kind": "cut", "cells": sorted(cut[1])}
-    for congruence in Analysis(puzzle, context).congruences:
+    for congruence in Analysis.of(puzzle, context).congruences:
         scale = 8 // congruence.modulus
         yield {"kind": "congruence", "weights": [(cell, scale * w) for cell, w in congruence.weights.items()]}

@@ -3,19 +3,20 @@
 from dataclasses import replace
 from math import inf
 
-from pegarrow import registry, run
 from pegarrow.certificates.certificate import Certificate, Proof
 from pegarrow.certificates.checking import drat
 from pegarrow.certificates.checking.claims import Rival, rivals
 from pegarrow.certificates.checking.cnf import TooManyClauses
 from pegarrow.certificates.checking.results import is_about_changed_model
 from pegarrow.certificates.checking.verifier import short_argument, verify_certificate
-from pegarrow.context import Context
-from pegarrow.errors import CheckError, Incomplete, MissingExtra, Unproved
-from pegarrow.limits import Limits, Stopped
+from pegarrow.core.context import Context
+from pegarrow.core.errors import CheckError, Incomplete, MissingExtra, Unproved
+from pegarrow.core.limits import Limits, Stopped
+from pegarrow.core.questions import Task
+from pegarrow.core.results import AnyResult, Count, Evidence
 from pegarrow.puzzles import Solution, ask
-from pegarrow.question import Task
-from pegarrow.result import AnyResult, Count, Evidence
+from pegarrow.runs import registry
+from pegarrow.runs import runner as run
 
 MAX_LISTED = 2_000
 _SECOND_OPINION_SECONDS = 60  # For each method, when there is no time limit.
@@ -70,13 +71,15 @@ def _listed(result: Count, limits: Limits, memory_limit: float | None) -> tuple[
 def _second_opinion(result: Count, limits: Limits, memory_limit: float | None) -> Count:
     question = ask(result.puzzle, Task.COUNT, paths=result.paths)
     able = [method for method in registry.methods(result.puzzle.kind) if method.answers(question)]
-    first = next((method for method in able if method.name == result.method), None)
+    # Every stage that contributed to the count, which for a split puzzle may differ by group.
+    named = {method.name: method for method in registry.methods(result.puzzle.kind)}
+    first = [named.get(name) for name in {result.method, *result.stages} - {"invariants"}]
     # Methods that count without listing come first, and CP-SAT, which lists, last.
     others = sorted(
-        (m for m in able if first and m.is_independent_of(first)),
+        (m for m in able if all(stage and m.is_independent_of(stage) for stage in first)),
         key=lambda m: ("cp-sat" in m.uses, not m.count),
     )
-    if first is None:
+    if None in first:
         raise Unproved(f"no certificate: it is not known which methods are independent of {result.method}")
     for position, method in enumerate(others[:3]):
         seconds = min(

@@ -8,14 +8,13 @@ from collections.abc import Callable
 from heapq import nsmallest
 from math import dist
 
-from pegarrow.chance import Chance
-from pegarrow.context import Context
-from pegarrow.grid import Cell
-from pegarrow.method import Answer, Method
-from pegarrow.peg.board import Board, cells_of
-from pegarrow.peg.puzzle import Jump, Lattice, PegPuzzle, PegSolution
-from pegarrow.question import Objective, Question
-from pegarrow.result import Status
+from pegarrow.core.cells import Cell
+from pegarrow.core.chance import Chance
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Objective, Question
+from pegarrow.peg.analysis.window import window_of
+from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution
 
 WIDTHS = (4, 16, 64, 256, 1024, 4096)
 
@@ -27,30 +26,27 @@ Step = tuple[int, int, Jump, float, float, float, int, int, int]
 
 
 class Beam:
-    def __init__(self, board: Board, context: Context) -> None:
-        self.board, self.puzzle, self.context = board, board.puzzle, context
+    def __init__(self, puzzle: PegPuzzle, context: Context) -> None:
+        window = window_of(puzzle, context)
+        self.window, self.puzzle, self.context = window, puzzle, context
         self._chance = Chance(context.seed)
-        left, top = board.cells[0]
-        slant = self.puzzle.lattice is Lattice.TRIANGULAR
-        self._place = {
-            (x, y): (x - left - slant * (y - top) / 2, (y - top) * (0.866 if slant else 1))
-            for x, y in board.cells
-        }
+        left, top = window.cells[0]
+        self._place = {(x, y): self.puzzle.lattice.point(x - left, y - top) for x, y in window.cells}
         steps = self.puzzle.lattice.steps
         self._around = {
-            (x, y): board.bits(n for dx, dy in steps if (n := (x + dx, y + dy)) in board.index)
-            for x, y in board.cells
+            (x, y): window.bits(n for dx, dy in steps if (n := (x + dx, y + dy)) in window.index)
+            for x, y in window.cells
         }
 
     def search(self, width: int) -> None:
         """Offer what one pass finds. Each pass varies the scoring a little."""
-        board, puzzle, context = self.board, self.puzzle, self.context
+        window, puzzle, context = self.window, self.puzzle, self.context
         weight = self._weights()
         by_origin = self._steps(weight)
         cohesion = 0 if puzzle.reach else 1 + 3 * self._chance.fraction()
         xs, ys = zip(*(self._place[cell] for cell in puzzle.pegs), strict=True)
         level: dict[int, Entry] = {
-            board.bits(puzzle.pegs): (sum(map(weight.__getitem__, puzzle.pegs)), sum(xs), sum(ys), 0, None)
+            window.bits(puzzle.pegs): (sum(map(weight.__getitem__, puzzle.pegs)), sum(xs), sum(ys), 0, None)
         }
         won = self._goal_test()
         for pegs in range(len(puzzle.pegs), len(puzzle.target or ()) - 1, -1):
@@ -101,23 +97,22 @@ class Beam:
 
     def _steps(self, weight: dict[Cell, float]) -> dict[int, list[Step]]:
         """By the bit of the peg that jumps."""
-        board = self.board
-        steps: dict[int, list[Step]] = {1 << n: [] for n in range(len(board.cells))}
-        for jump in board.jumps:
+        window = self.window
+        steps: dict[int, list[Step]] = {1 << n: [] for n in range(len(window.cells))}
+        for jump in window.jumps:
             self.context.check()
-            origin, middle, _ = cells = cells_of(jump)
-            values = ((weight[cell], *self._place[cell]) for cell in cells)
+            values = ((weight[cell], *self._place[cell]) for cell in jump)
             more, dx, dy = (c - a - b for a, b, c in zip(*values, strict=True))
-            left, beside, joined = (self._around[cell] for cell in cells)
-            entry = board.bits(cells), board.bits([origin, middle]), jump, more, dx, dy, left, beside, joined
-            steps[board.bits([origin])].append(entry)
+            left, beside, joined = (self._around[cell] for cell in jump)
+            entry = *window.masks(jump), jump.ends, more, dx, dy, left, beside, joined
+            steps[window.bits([jump.origin])].append(entry)
         return steps
 
     def _goal_test(self) -> Callable[[int], bool]:
         if self.puzzle.reach is not None:
-            cell = self.board.bits([self.puzzle.reach])
+            cell = self.window.bits([self.puzzle.reach])
             return lambda position: bool(position & cell)
-        target = self.board.bits(self.puzzle.target or ())
+        target = self.window.bits(self.puzzle.target or ())
         return lambda position: position == target
 
 
@@ -129,15 +124,17 @@ def _solution(trail: Trail) -> PegSolution:
     return PegSolution(tuple(reversed(jumps)))
 
 
+def one_pass(puzzle: PegPuzzle, question: Question, context: Context, width: int) -> None:
+    if not window_of(puzzle, context).outside:
+        context.once(Beam, puzzle).search(width)
+
+
 def solve(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
-    board = Board(puzzle, context.check)
-    if not board.outside:
-        beam = Beam(board, context)
-        for width in WIDTHS:
-            beam.search(width)
-            if context.closed or context.value == 1:
-                break
-    return Answer(Status.UNKNOWN if context.best is None else Status.FEASIBLE)
+    for width in WIDTHS:
+        one_pass(puzzle, question, context, width)
+        if context.closed or context.value == 1:
+            break
+    return Answer.unsettled(context)
 
 
 METHODS = [

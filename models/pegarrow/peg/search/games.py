@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pegarrow.context import Context
+from pegarrow.core.context import Context
 from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution, Position, play
 
 _MOST_PEGS_REMEMBERED = 2_000_000

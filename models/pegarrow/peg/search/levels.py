@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from pegarrow.context import Context
-from pegarrow.grid import Cell
-from pegarrow.peg.board import Board, cells_of
+from pegarrow.core.cells import Cell
+from pegarrow.core.context import Context
+from pegarrow.peg.analysis.window import Window
 from pegarrow.peg.puzzle import Jump, Position, play
 from pegarrow.peg.search import kernel
 from pegarrow.peg.search.kernel import COUNTS, LIMB_BITS, MOVES, Tables, Words
@@ -21,12 +21,12 @@ class TooLarge(Exception):
     """A level passed the size that the caller allowed."""
 
 
-def pack(board: Board, cells: Iterable[Cell]) -> Words:
-    return np.frombuffer(board.bits(cells).to_bytes(8 * _words(board), "little"), np.uint64)
+def pack(window: Window, cells: Iterable[Cell]) -> Words:
+    return np.frombuffer(window.bits(cells).to_bytes(8 * _words(window), "little"), np.uint64)
 
 
-def _words(board: Board) -> int:
-    return (len(board.cells) + 63) // 64
+def _words(window: Window) -> int:
+    return (len(window.cells) + 63) // 64
 
 
 def _as_integer(words: Words) -> int:
@@ -38,7 +38,7 @@ class Levels:
 
     def __init__(
         self,
-        board: Board,
+        window: Window,
         context: Context,
         mode: int,
         firsts: Iterable[Position],
@@ -46,8 +46,14 @@ class Levels:
         backwards: bool = False,
         most: float = np.inf,
     ) -> None:
-        self.board, self.context, self.mode, self.backwards, self.most = board, context, mode, backwards, most
-        self.words = _words(board)
+        self.window, self.context, self.mode, self.backwards, self.most = (
+            window,
+            context,
+            mode,
+            backwards,
+            most,
+        )
+        self.words = _words(window)
         self.childless: Words | None = None  # A row of the level before that had no jump.
         self._tables = self._make_tables()
         self._earlier: list[Words] = []
@@ -67,7 +73,7 @@ class Levels:
         if self.mode == COUNTS:
             self._widen_counts()
         rows, size = self.rows, 0
-        fan = max(1, min(len(self.board.jumps), 6 * self.pegs))  # The most children that a row can have.
+        fan = max(1, min(len(self.window.jumps), 6 * self.pegs))  # The most children that a row can have.
         turn = max(1, _CHILDREN_A_TURN // fan)
         children = np.empty((min(turn, len(rows)) * fan, rows.shape[1]), np.uint64)
         table = self._empty(1.6 * self._growth * len(rows) + len(children) / 4 + 1)
@@ -100,8 +106,8 @@ class Levels:
         the positions one jump on are again.
         """
         self.context.limits.reserve(ahead.rows.nbytes)
-        self.rows, self.pegs = ahead.rows.copy(), len(self.board.cells) - ahead.pegs
-        self.rows[:, : self.words] ^= pack(self.board, self.board.cells)
+        self.rows, self.pegs = ahead.rows.copy(), len(self.window.cells) - ahead.pegs
+        self.rows[:, : self.words] ^= pack(self.window, self.window.cells)
         self._growth = ahead._growth
         self.advance()
 
@@ -127,7 +133,7 @@ class Levels:
 
     def position(self, words: Words) -> Position:
         bits = _as_integer(words[: self.words])
-        return frozenset(cell for number, cell in enumerate(self.board.cells) if bits >> number & 1)
+        return frozenset(cell for number, cell in enumerate(self.window.cells) if bits >> number & 1)
 
     def counts(self, rows: Words) -> list[int]:
         limbs = rows[:, self.words :].astype(object)
@@ -137,9 +143,9 @@ class Levels:
     def orbit_sizes(self, rows: Words) -> list[int]:
         """How many different images each row's position has."""
         keys = np.ascontiguousarray(rows[:, : self.words]).view(np.uint8)
-        bits = np.unpackbits(keys, axis=1, count=len(self.board.cells), bitorder="little")
+        bits = np.unpackbits(keys, axis=1, count=len(self.window.cells), bitorder="little")
         fixing = sum((bits[:, image] == bits).all(axis=1).astype(np.int64) for image in self._tables.images.T)
-        sizes: list[int] = (len(self.board.symmetries) // np.asarray(fixing)).tolist()
+        sizes: list[int] = (len(self.window.symmetries) // np.asarray(fixing)).tolist()
         return sizes
 
     def trace(self, position: Position, joint: Cell | None = None) -> list[Jump]:
@@ -169,28 +175,26 @@ class Levels:
     def _arrivals(self, position: Position) -> list[Jump]:
         """The jumps by which this end may have come to the position."""
         pattern = [self.backwards, self.backwards, not self.backwards]
-        return [jump for jump in self.board.jumps if [cell in position for cell in cells_of(jump)] == pattern]
+        return [jump.ends for jump in self.window.jumps if [cell in position for cell in jump] == pattern]
 
     def _least(self, position: Position) -> tuple[int, dict[Cell, Cell]]:
         images = (
-            (self.board.bits(map(image.__getitem__, position)), image) for image in self.board.symmetries
+            (self.window.bits(map(image.__getitem__, position)), image) for image in self.window.symmetries
         )
         return min(images, key=lambda pair: pair[0])
 
     def _make_tables(self) -> Tables:
-        board = self.board
-        cells, ways, symmetries = len(board.cells), len(board.puzzle.lattice.steps), len(board.symmetries)
+        window = self.window
+        cells, ways, symmetries = len(window.cells), len(window.puzzle.lattice.steps), len(window.symmetries)
         steps = np.arange(cells, dtype=np.int32).repeat(2 * ways).reshape(cells, ways, 2)
         self.context.limits.reserve(8 * cells * ways * symmetries * self.words)
         flips = np.zeros((cells, ways, symmetries, self.words), np.uint64)
         images = np.array(
-            [[board.index[image[cell]] for image in board.symmetries] for cell in board.cells], np.int32
+            [[window.index[image[cell]] for image in window.symmetries] for cell in window.cells], np.int32
         )
         filled = [0] * cells
-        for jump in board.jumps:
-            leaves, middle, arrives = (
-                board.index[cell] for cell in cells_of(jump)[:: -1 if self.backwards else 1]
-            )
+        for jump in window.jumps:
+            leaves, middle, arrives = (window.index[cell] for cell in jump[:: -1 if self.backwards else 1])
             steps[leaves, filled[leaves]] = middle, arrives
             filled[leaves] += 1
         for image in (images[:, None].repeat(ways, axis=1), images[steps[..., 0]], images[steps[..., 1]]):
@@ -214,5 +218,5 @@ class Levels:
     def _widen_counts(self) -> None:
         """No new count passes the old total times the jumps, so add a limb while that could overflow."""
         total = self.rows[:, -1].sum(dtype=np.float64) + len(self.rows)
-        if total * len(self.board.jumps) > 2 ** (LIMB_BITS - 1):
+        if total * len(self.window.jumps) > 2 ** (LIMB_BITS - 1):
             self.rows = np.pad(self.rows, ((0, 0), (0, 1)))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pegarrow.context import Context
-from pegarrow.peg.board import Board, cells_of
+from pegarrow.core.context import Context
+from pegarrow.peg.analysis.window import Window
 from pegarrow.peg.puzzle import Jump, PegSolution, Position
 
 _MOST_CELLS = 64
@@ -26,14 +26,14 @@ class _Level(NamedTuple):
 class _End:
     """Backwards, a jump is undone: its peg leaves the landing and arrives at the origin."""
 
-    def __init__(self, board: Board, first: Position, backwards: bool) -> None:
-        positions = np.array([board.bits(first)], np.uint64)
+    def __init__(self, window: Window, first: Position, backwards: bool) -> None:
+        positions = np.array([window.bits(first)], np.uint64)
         self.levels = [_Level(positions, np.zeros(1, np.uint8), np.zeros(1, np.uint64))]
         self._steps = []  # The jump, its cells, those of them that are full before, and its peg's two cells.
-        for jump in board.jumps:
-            origin, middle, landing = (board.bits([cell]) for cell in cells_of(jump))
+        for jump in window.jumps:
+            origin, middle, landing = (window.bits([cell]) for cell in jump)
             step = (landing, landing, origin) if backwards else (origin | middle, origin, landing)
-            self._steps.append((jump, origin | middle | landing, *step))
+            self._steps.append((jump.ends, origin | middle | landing, *step))
 
     def __len__(self) -> int:
         return len(self.levels[-1].positions)
@@ -71,12 +71,13 @@ class _End:
         return trail
 
 
-def settle(board: Board, target: Position, context: Context, most: int) -> bool:
+def settle(window: Window, context: Context, most: int) -> bool:
     """Offer and prove a best game, and say True. Say False if there is none, or both ends pass `most` positions."""
-    if len(board.cells) > _MOST_CELLS or board.outside or not board.jumps:
+    target = window.puzzle.target
+    if target is None or len(window.cells) > _MOST_CELLS or window.outside or not window.jumps:
         return False
-    ahead, behind = _End(board, board.puzzle.pegs, False), _End(board, target, True)
-    for _ in range(len(board.puzzle.pegs) - len(target)):
+    ahead, behind = _End(window, window.puzzle.pegs, False), _End(window, target, True)
+    for _ in range(len(window.puzzle.pegs) - len(target)):
         if len(smaller := min(ahead, behind, key=len)) > most:
             return False
         smaller.advance(context)

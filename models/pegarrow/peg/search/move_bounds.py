@@ -11,10 +11,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pegarrow.grid import Cell
-from pegarrow.peg.board import Board
-from pegarrow.peg.puzzle import Position, jumped
-from pegarrow.peg.regions import merson_regions
+from pegarrow.core.cells import Cell
+from pegarrow.peg.analysis.regions import merson_regions
+from pegarrow.peg.analysis.window import Window
+from pegarrow.peg.puzzle import Position
 from pegarrow.peg.search.kernel import Words
 from pegarrow.peg.search.levels import pack
 
@@ -26,18 +26,18 @@ def _type(cell: Cell) -> Cell:
 
 
 class MoveBounds:
-    def __init__(self, board: Board, targets: Sequence[Position]) -> None:
-        regions = merson_regions(board)
-        self._regions = [pack(board, region) for region in regions]
-        self._start = pack(board, board.puzzle.pegs)[None]
-        self._targets = np.array([pack(board, target) for target in targets])
+    def __init__(self, window: Window, targets: Sequence[Position]) -> None:
+        regions = merson_regions(window)
+        self._regions = [pack(window, region) for region in regions]
+        self._start = pack(window, window.puzzle.pegs)[None]
+        self._targets = np.array([pack(window, target) for target in targets])
         self._types = []  # Its cells, the most that a move takes, and the regions that cannot take it.
-        for kind in {_type(jumped(jump)) for jump in board.jumps}:
-            takes = [jump for jump in board.jumps if _type(jumped(jump)) == kind]
-            takers = {_type(origin) for origin, _ in takes}
+        for kind in {_type(jump.over) for jump in window.jumps}:
+            takes = [jump for jump in window.jumps if _type(jump.over) == kind]
+            takers = {_type(jump.origin) for jump in takes}
             apart = [n for n, region in enumerate(regions) if takers.isdisjoint(map(_type, region))]
-            cells = pack(board, (cell for cell in board.cells if _type(cell) == kind))
-            self._types.append((cells, len(set(map(jumped, takes))), apart))
+            cells = pack(window, (cell for cell in window.cells if _type(cell) == kind))
+            self._types.append((cells, len({jump.over for jump in takes}), apart))
 
     def from_start(self, positions: Words) -> Moves:
         broken = [self._full(self._start, r)[0] & ~self._full(positions, r) for r in self._regions]

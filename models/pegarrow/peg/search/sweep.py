@@ -5,15 +5,14 @@ from math import inf
 
 import numpy as np
 
-from pegarrow.context import Context
-from pegarrow.method import Answer, Method
-from pegarrow.peg.board import Board
-from pegarrow.peg.invariants import plain_objection
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Objective, Question
+from pegarrow.core.results import Status
+from pegarrow.peg.analysis.window import Window, window_of
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
 from pegarrow.peg.search.kernel import COUNTS, PLAIN, Words
 from pegarrow.peg.search.levels import Levels, pack
-from pegarrow.question import Objective, Question
-from pegarrow.result import Status
 
 EXHAUSTED = "a sweep of every position finds no way to the goal"
 
@@ -31,7 +30,7 @@ def meet(
 
 def arrivals(levels: Levels) -> Iterator[Words]:
     """Level by level, the rows with a peg on the cell to reach. Their games end there."""
-    cell = pack(levels.board, filter(None, [levels.board.puzzle.reach]))
+    cell = pack(levels.window, levels.window.puzzle.goal_cells)
     while len(levels.rows):
         yield levels.keep(lambda rows: np.asarray(~(rows[:, : levels.words] & cell).any(axis=1)))
         levels.advance()
@@ -46,14 +45,14 @@ def last_level(levels: Levels) -> Words:
             return rows
 
 
-def settle(board: Board, question: Question, context: Context, most: float = inf) -> Answer:
+def settle(window: Window, question: Question, context: Context, most: float = inf) -> Answer:
     """Raises `TooLarge` if a level passes `most` positions."""
-    puzzle = board.puzzle
-    if reason := plain_objection(board):
+    puzzle = window.puzzle
+    if reason := window.refutation:
         return Answer(Status.INFEASIBLE, reason=reason)
-    ahead = Levels(board, context, PLAIN, [puzzle.pegs], most=most)
+    ahead = Levels(window, context, PLAIN, [puzzle.pegs], most=most)
     if puzzle.target is not None:
-        behind = Levels(board, context, PLAIN, [puzzle.target], backwards=True, most=most)
+        behind = Levels(window, context, PLAIN, [puzzle.target], backwards=True, most=most)
         for row in meet(ahead, behind)[0][:1]:
             middle = ahead.position(row)
             context.offer(PegSolution((*ahead.trace(middle), *behind.trace(middle))))
@@ -76,15 +75,15 @@ def _play_out(levels: Levels, objective: Objective, context: Context) -> None:
             context.offer(PegSolution(tuple(levels.trace(levels.position(levels.childless)))))
 
 
-def count_games(board: Board, context: Context) -> int:
-    puzzle = board.puzzle
-    if plain_objection(board):
+def count_games(window: Window, context: Context) -> int:
+    puzzle = window.puzzle
+    if window.refutation:
         return 0
-    ahead = Levels(board, context, COUNTS, [puzzle.pegs])
+    ahead = Levels(window, context, COUNTS, [puzzle.pegs])
     if puzzle.target is not None:
-        behind = Levels(board, context, COUNTS, [puzzle.target], backwards=True)
-        if puzzle.target == set(board.cells) - puzzle.pegs and ahead.pegs > behind.pegs:
-            while 2 * ahead.pegs > len(board.cells) + 2:  # One half of the sweep gives the other.
+        behind = Levels(window, context, COUNTS, [puzzle.target], backwards=True)
+        if puzzle.target == set(window.cells) - puzzle.pegs and ahead.pegs > behind.pegs:
+            while 2 * ahead.pegs > len(window.cells) + 2:  # One half of the sweep gives the other.
                 ahead.advance()
             behind.mirror(ahead)
         before, after = meet(ahead, behind)
@@ -101,11 +100,11 @@ def count_games(board: Board, context: Context) -> int:
 
 
 def solve(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
-    return settle(Board(puzzle, context.check), question, context)
+    return settle(window_of(puzzle, context), question, context)
 
 
 def count(puzzle: PegPuzzle, question: Question, context: Context) -> int:
-    return count_games(Board(puzzle, context.check), context)
+    return count_games(window_of(puzzle, context), context)
 
 
 METHODS = [

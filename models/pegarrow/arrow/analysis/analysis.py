@@ -1,0 +1,78 @@
+"""What the graph and the algebra say about a board before any search."""
+
+from functools import cached_property
+from typing import Self
+
+import networkx as nx
+
+from pegarrow.arrow.analysis import graph
+from pegarrow.arrow.analysis.algebra import Algebra, Congruence
+from pegarrow.arrow.puzzle import ArrowPuzzle, heading
+from pegarrow.arrow.switches import PRUNE
+from pegarrow.core.cells import Cell
+from pegarrow.core.context import Context
+
+
+class Analysis:
+    """Each part is worked out when it is first needed."""
+
+    def __init__(self, puzzle: ArrowPuzzle, context: Context, *, prune: bool = True) -> None:
+        self.puzzle = puzzle
+        self.context = context
+        self._pruning = prune and context.switches.get(PRUNE.name, True)
+
+    @classmethod
+    def of(cls, puzzle: ArrowPuzzle, context: Context) -> Self:
+        """The one that all the stages of a run share."""
+        return context.once(cls, puzzle)
+
+    @cached_property
+    def arcs(self) -> nx.DiGraph:
+        arcs = graph.possible_arrows(self.puzzle)
+        if self._pruning and self.puzzle.start != self.puzzle.goal:
+            graph.prune(self.puzzle, arcs, self.context.check)
+        return arcs
+
+    @cached_property
+    def graph_refutation(self) -> str | None:
+        """Why the graph alone allows no solution, if it shows that."""
+        self.context.check()
+        if not self._pruning or graph.refute(self.puzzle, self.arcs) is None:
+            return None
+        plain = graph.refute(self.puzzle, graph.possible_arrows(self.puzzle))
+        return plain or f"once the forced arrows are drawn, {graph.refute(self.puzzle, self.arcs)}"
+
+    @cached_property
+    def algebra(self) -> Algebra:
+        return Algebra(self.puzzle, self.context.check)
+
+    @cached_property
+    def known(self) -> dict[Cell, int]:
+        """The directions that every solution shares."""
+        known = {cell: heading(cell, *onward) for cell, onward in self.arcs.succ.items() if len(onward) == 1}
+        return known if self.puzzle.exit is None else known | {self.puzzle.goal: self.puzzle.exit}
+
+    @cached_property
+    def congruences(self) -> list[Congruence]:
+        return self.algebra.congruences(self.known)
+
+    @cached_property
+    def refutation(self) -> str | None:
+        """Why there is no solution, if the graph shows it or the forced arrows break a congruence."""
+        if self.graph_refutation:
+            return self.graph_refutation
+        for congruence in self.congruences:
+            if congruence.weights.keys() <= self.known.keys():
+                return f"whatever is pressed, the directions keep {congruence}, which the forced arrows break"
+        return None
+
+    @property
+    def has_few_paths(self) -> bool:
+        """Whether walking every path takes only milliseconds, judged by the arcs beyond one a cell."""
+        choices: int = self.arcs.number_of_edges() - len(self.arcs)
+        return choices <= (40 if len(self.arcs) <= 25 else 16)
+
+    def goal_directions(self) -> list[int]:
+        puzzle = self.puzzle
+        possible = [puzzle.arrows[puzzle.goal]] if puzzle.goal in puzzle.locked else range(8)
+        return [way for way in possible if puzzle.exit in (None, way)]

@@ -1,0 +1,67 @@
+"""Four ways to say that the arcs form one path. The degrees leave only closed loops to rule out.
+
+circuit   CP-SAT's own `add_circuit`
+ranks     rank[start] = 0, and arc[c, n] ⇒ rank[n] = rank[c] + 1 (Miller, Tucker and Zemlin)
+flow      the start sends a unit to every other cell, along chosen arcs only (Gavish and Graves)
+lazy      nothing at first; for each loop that networkx finds in an answer, some arc must leave its cells
+
+Ranks and flows are equalities, so the path determines them and they do not multiply a count.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import networkx as nx
+
+from pegarrow.arrow.formulations.variables import Arrows, successors
+from pegarrow.cpsat.constraints import add_path
+from pegarrow.cpsat.solver import Values
+
+if TYPE_CHECKING:
+    from pegarrow.cpsat.types import LiteralT
+
+
+def circuit(arrows: Arrows) -> None:
+    add_path(arrows.cp, arrows.puzzle.arrows, arrows.arc, arrows.puzzle.start, arrows.puzzle.goal)
+
+
+def ranks(arrows: Arrows) -> None:
+    cp, puzzle, last = arrows.cp, arrows.puzzle, len(arrows.puzzle.arrows) - 1
+    rank = arrows.families["rank"] = {cell: cp.new_int_var(0, last, f"rank{cell}") for cell in puzzle.arrows}
+    cp.add(rank[puzzle.start] == 0)
+    cp.add(rank[puzzle.goal] == last)
+    for (cell, following), chosen in arrows.arc.items():
+        cp.add(rank[following] == rank[cell] + 1).only_enforce_if(chosen)
+
+
+def flow(arrows: Arrows) -> None:
+    cp, puzzle, arcs, others = arrows.cp, arrows.puzzle, arrows.analysis.arcs, len(arrows.puzzle.arrows) - 1
+    sent = arrows.families["flow"] = {arc: cp.new_int_var(0, others, f"flow{arc}") for arc in arrows.arc}
+    for arc, chosen in arrows.arc.items():
+        cp.add(sent[arc] <= others * chosen)
+    for cell in puzzle.arrows:
+        kept = sum(sent[arc] for arc in arcs.in_edges(cell)) - sum(sent[arc] for arc in arcs.out_edges(cell))
+        cp.add(kept == (-others if cell == puzzle.start else 1))
+
+
+def forbid_pairs(arrows: Arrows) -> None:
+    """No two cells point at each other. Such loops are too common to deal with one by one."""
+    for (cell, following), chosen in arrows.arc.items():
+        if cell < following and (following, cell) in arrows.arc:
+            arrows.cp.add_bool_or(~chosen, ~arrows.arc[following, cell])
+
+
+def lazy(arrows: Arrows) -> None:
+    arcs = arrows.analysis.arcs
+    forbid_pairs(arrows)
+
+    def cuts(values: Values) -> list[list[LiteralT]]:
+        chosen = nx.DiGraph(list(successors(arrows.arc, values).items()))
+        loops = (cells for cells in nx.strongly_connected_components(chosen) if len(cells) > 1)
+        return [[arrows.arc[arc] for arc in nx.edge_boundary(arcs, cells)] for cells in loops]
+
+    arrows.cuts = cuts
+
+
+PATHS = {"circuit": circuit, "ranks": ranks, "flow": flow, "lazy": lazy}

@@ -1,0 +1,58 @@
+"""The direct model of the arrow puzzle, untuned: the baseline for every other formulation.
+
+Variables    press[c] ∈ 0..7 for each free cell; direction[c] ∈ 0..7; arc[c, n] for each two neighbours
+Rotation     direction[c] = (initial[c] + Σ press over the cells that turn c) mod 8
+Pointing     arc[c, n] ⇒ direction[c] points at n; the goal points at the exit
+Path         the arcs form a Hamiltonian path from the start to the goal
+Objective    Σ press, or the number of cells with press > 0
+"""
+
+from pegarrow.arrow.formulations.presses import OBJECTIVES, Presses
+from pegarrow.arrow.puzzle import ArrowPuzzle, ahead, heading
+from pegarrow.core.context import Context
+from pegarrow.core.questions import Question
+from pegarrow.cpsat.constraints import add_path, add_remainder
+from pegarrow.cpsat.formulation import Formulation
+
+
+class Directions(Presses):
+    def __init__(self, puzzle: ArrowPuzzle, question: Question, context: Context) -> None:
+        super().__init__(puzzle, question, context)
+        self.turns = {cell: [self.press[p] for p in puzzle.turned_by.get(cell, ())] for cell in puzzle.arrows}
+        self.direction = {cell: self.cp.new_int_var(0, 7, f"direction{cell}") for cell in puzzle.arrows}
+        self.arc = {}
+        for cell in puzzle.arrows:
+            context.check()
+            for way in range(8):
+                if cell != puzzle.goal and (following := ahead(cell, way)) in puzzle.arrows:
+                    self.arc[cell, following] = self.cp.new_bool_var(f"arc{cell}{following}")
+        self.families["direction"] = self.direction
+        self.publish_arcs(self.arc)
+
+
+def presses_rotate_the_arrows(board: Directions) -> None:
+    for cell, initial in board.puzzle.arrows.items():
+        turns = board.turns[cell]
+        add_remainder(
+            board.cp, board.direction[cell], initial + sum(turns), initial, initial + 7 * len(turns), 8
+        )
+
+
+def arrows_point_along_their_arcs(board: Directions) -> None:
+    for (cell, following), chosen in board.arc.items():
+        board.cp.add(board.direction[cell] == heading(cell, following)).only_enforce_if(chosen)
+    if board.puzzle.exit is not None:
+        board.cp.add(board.direction[board.puzzle.goal] == int(board.puzzle.exit))
+
+
+def the_arcs_form_a_path(board: Directions) -> None:
+    add_path(board.cp, board.puzzle.arrows, board.arc, board.puzzle.start, board.puzzle.goal)
+
+
+TEXTBOOK = Formulation(
+    variables=Directions,
+    rules=[presses_rotate_the_arrows, arrows_point_along_their_arcs, the_arcs_form_a_path],
+    objectives=OBJECTIVES,
+    decode=Directions.solution,
+    one_to_one=True,
+)

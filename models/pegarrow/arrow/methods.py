@@ -1,0 +1,71 @@
+"""The arrow methods that are made of formulations, strategies and portfolios."""
+
+from pegarrow.arrow import portfolio
+from pegarrow.arrow.formulations.family import FAMILY
+from pegarrow.arrow.formulations.floors import FLOORS
+from pegarrow.arrow.formulations.textbook import TEXTBOOK
+from pegarrow.arrow.puzzle import ArrowPuzzle
+from pegarrow.arrow.strategies import repair
+from pegarrow.arrow.switches import PRUNE
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Objective
+from pegarrow.cpsat.formulation import directly, formulation
+
+_USES = ("cp-sat", "networkx", "lattice")
+
+METHODS = [
+    Method(
+        "auto",
+        "arrow",
+        "cheap refutations, then whatever answers soonest",
+        ArrowPuzzle.objectives,
+        solve=portfolio.solve_automatically,
+        solutions=portfolio.list_automatically,
+        count=portfolio.count_automatically,
+        paths=True,
+        uses=(*_USES, "dolls"),
+    ),
+    formulation(
+        "cpsat",
+        "arrow",
+        portfolio.build_for_cpsat,
+        ArrowPuzzle.objectives,
+        summary="the best formulation for the question",
+        paths=True,
+        switches=(PRUNE,),
+        uses=(*_USES, "dolls"),
+        strategy=portfolio.solve_with_cpsat,
+    ),
+    TEXTBOOK.method(
+        "cpsat-textbook",
+        "the direct model: add_modulo_equality and add_circuit",
+        strategy=directly(TEXTBOOK.build),
+    ),
+    *(
+        model.method(
+            f"cpsat-{rotations}-{path}",
+            f"rotations by {rotations}, the path by {path}",
+            paths=rotations == "congruence",
+            uses=_USES,
+            strategy=directly(model.build),
+        )
+        for (rotations, path), model in FAMILY.items()
+    ),
+    FLOORS.method(
+        "cpsat-floors",
+        "onehot and circuit, with Russian-doll lower bounds as cuts",
+        counts=False,
+        switches=(),
+        uses=(*_USES, "dolls"),
+        strategy=directly(FLOORS.build),
+    ),
+    Method(
+        "cpsat-repair",
+        "arrow",
+        "a path by circuit, then local reroutes that mend the long congruences",
+        [Objective.ANY],
+        solve=repair.find_any,
+        switches=(PRUNE,),
+        uses=_USES,
+    ),
+]

@@ -1,0 +1,63 @@
+"""Why a board that is known to be infeasible is so: a graph fact, a few locks, or a few congruences."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from pegarrow.arrow.analysis.analysis import Analysis
+from pegarrow.arrow.formulations.paths import circuit
+from pegarrow.arrow.formulations.rotations import add_congruence
+from pegarrow.arrow.formulations.variables import Arrows, one_arc_out_and_one_in
+from pegarrow.arrow.puzzle import ArrowPuzzle
+from pegarrow.core.cells import labels
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.limits import Stopped
+from pegarrow.core.method import Solve
+from pegarrow.core.questions import Question
+from pegarrow.core.results import Status
+from pegarrow.cpsat import solver
+
+
+def explained(solve: Solve) -> Solve:
+    """The same strategy, with a better reason for an infeasible board if the limits leave time to find one."""
+
+    def run(puzzle: ArrowPuzzle, question: Question, context: Context) -> Answer:
+        answer, analysis = solve(puzzle, question, context), Analysis.of(puzzle, context)
+        if answer.status is Status.INFEASIBLE:
+            with suppress(Stopped):
+                reason = analysis.refutation or _locks(analysis) or _congruences(analysis)
+                return replace(answer, reason=reason or answer.reason)
+        return answer
+
+    return run
+
+
+def _paths(puzzle: ArrowPuzzle, context: Context) -> Arrows:
+    arrows = Arrows(puzzle, context.question, context)
+    one_arc_out_and_one_in(arrows)
+    circuit(arrows)
+    return arrows
+
+
+def _locks(analysis: Analysis) -> str | None:
+    puzzle = analysis.puzzle
+    arrows = _paths(ArrowPuzzle(puzzle.rows, puzzle.start, puzzle.goal), analysis.context)
+    held = {}
+    for cell in sorted(puzzle.locked - {puzzle.goal}):
+        held[cell] = arrows.cp.new_bool_var(f"locked{cell}")
+        arrows.cp.add(arrows.points[cell].get(puzzle.arrows[cell], 0) >= held[cell])
+    conflict = solver.conflict(arrows.cp, analysis.context, held)
+    if conflict is None:
+        return None
+    cause = f"the locks at {labels(conflict, most=20)} leave" if conflict else "the board's shape leaves"
+    return f"{cause} no path from the start through every cell to the goal"
+
+
+def _congruences(analysis: Analysis) -> str | None:
+    arrows = _paths(analysis.puzzle, analysis.context)
+    held = {congruence: arrows.cp.new_bool_var("held") for congruence in range(len(analysis.congruences))}
+    for number, congruence in enumerate(analysis.congruences):
+        add_congruence(arrows.cp, congruence, arrows.points, analysis.known, only_if=held[number])
+    if conflict := solver.conflict(arrows.cp, analysis.context, held):
+        kept = " and ".join(str(analysis.congruences[number]) for number in conflict)
+        return f"whatever is pressed, the directions keep {kept}, and no path that respects the locks does"
+    return None

@@ -1,0 +1,95 @@
+"""Any solution of a large board: find a path first, then repair the congruences that it breaks.
+
+A congruence over hundreds of cells tells CP-SAT nothing until its last arrow is chosen, so each one at
+least halves the chance that a finished path is any use. Instead:
+
+1. CP-SAT finds a path that meets only the short congruences (see `patching`).
+2. CP-SAT lists other routes through stretches of that path: the same cells, between the same two ends.
+   Stretches share no arrow, so any choice of one route for each is again a Hamiltonian path.
+3. Each route shifts the congruences' sums by a known vector, and `cancel` picks shifts that undo the error.
+
+An attempt that fails proves nothing, so after a few the complete model takes over.
+"""
+
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+
+from pegarrow.arrow.analysis.algebra import directions_along
+from pegarrow.arrow.analysis.analysis import Analysis
+from pegarrow.arrow.formulations.family import FAMILY
+from pegarrow.arrow.formulations.paths import forbid_pairs
+from pegarrow.arrow.formulations.rotations import add_congruence
+from pegarrow.arrow.formulations.variables import Arrows, follow, one_arc_out_and_one_in
+from pegarrow.arrow.puzzle import ArrowPuzzle, Path
+from pegarrow.arrow.strategies.patching import patched_path
+from pegarrow.arrow.strategies.shifts import Sums, cancel
+from pegarrow.core.cells import Cell
+from pegarrow.core.chance import Chance
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.questions import Objective, Question
+from pegarrow.core.results import Status
+from pegarrow.cpsat import solver
+from pegarrow.cpsat.constraints import add_path
+from pegarrow.cpsat.solving import decide
+
+_SHORT = 24  # Cells, in a congruence that CP-SAT takes in its stride.
+_VAST = 2_500  # Cells, past which CP-SAT is too slow to give them all a successor at once.
+_STRETCH = 18
+_ROUTES = 40
+_ATTEMPTS = 6
+
+
+def find_any(puzzle: ArrowPuzzle, question: Question, context: Context) -> Answer:
+    analysis = Analysis.of(puzzle, context)
+    if analysis.refutation:
+        return Answer(Status.INFEASIBLE, reason=analysis.refutation)
+    short = [c for c in analysis.congruences if len(c.weights) <= _SHORT]
+    long = [c for c in analysis.congruences if len(c.weights) > _SHORT]
+    arrows, chance = Arrows(puzzle, question, context), Chance(context.seed)
+    one_arc_out_and_one_in(arrows)
+    for congruence in short:
+        add_congruence(arrows.cp, congruence, arrows.points, analysis.known)
+    if not (vast := len(analysis.arcs) > _VAST):
+        forbid_pairs(arrows)
+    for attempt in range(_ATTEMPTS):
+        path = patched_path(arrows, short, chance, radius=3 * 2**attempt if vast else None)
+        if path and (repaired := _repair(analysis, path, Sums(short), Sums(long), chance)):
+            return Answer(Status.FEASIBLE, next(analysis.algebra.solutions(repaired)))
+    model = FAMILY["congruence", "circuit"].build(puzzle, replace(question, objective=Objective.ANY), context)
+    return (
+        Answer(Status.FEASIBLE)
+        if decide(model, analysis.context)
+        else Answer(Status.INFEASIBLE, reason=model.reason)
+    )
+
+
+def _repair(analysis: Analysis, path: Path, short: Sums, long: Sums, chance: Chance) -> Path | None:
+    def options(begin: int) -> dict[int, tuple[int, Path]]:
+        stretch = path[begin : begin + _STRETCH + 1]
+        before = directions_along(stretch)
+        routes = ((directions_along(route), route) for route in [*_routes(analysis, stretch), stretch])
+        return {
+            long.shift(before, after): (begin, route)
+            for after, route in routes
+            if not short.shift(before, after)
+        }
+
+    begins = chance.shuffled(range(0, len(path) - 1, _STRETCH))
+    directions: Mapping[Cell, int] = analysis.known | directions_along(path)
+    chosen = cancel(long, long.error(directions), map(options, begins), analysis.context.check)
+    if chosen is None:
+        return None
+    repaired = list(path)
+    for begin, route in chosen:
+        repaired[begin : begin + len(route)] = route
+    return tuple(repaired)
+
+
+def _routes(analysis: Analysis, stretch: Path) -> list[Path]:
+    cp, cells = solver.new_model(), set(stretch[1:])
+    arcs = {(a, b): cp.new_bool_var("") for a in stretch[:-1] for b in analysis.arcs[a] if b in cells}
+    add_path(cp, stretch, arcs, stretch[0], stretch[-1])
+    with closing(solver.each_solution(cp, analysis.context, solver.SMALL_MODEL)) as found:
+        return [follow(arcs, values, stretch[0]) for values in islice(found, _ROUTES)]

@@ -1,0 +1,1 @@
+"""What every puzzle, method and run shares. It imports nothing above it."""

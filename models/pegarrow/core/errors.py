@@ -1,0 +1,59 @@
+"""Every error that pegarrow raises on purpose."""
+
+from pegarrow.core.results import AnyResult, Count
+
+
+class PegarrowError(Exception):
+    """Base class. The message is written for the user and needs no traceback."""
+
+
+class InputError(PegarrowError, ValueError):
+    """A file, or the arguments of a constructor, do not describe what they should."""
+
+    def __init__(
+        self, cause: str, line: int | None = None, *, source: str | None = None, key: str | None = None
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.line = line
+        self.source = source
+        self.key = key  # The field at fault, from which a file reader finds the line.
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.source, f"line {self.line}" if self.line else None]))
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+class UsageError(PegarrowError, ValueError):
+    """The puzzle is fine, but the question, the method or an option does not fit it."""
+
+
+class MissingExtra(UsageError):
+    def __init__(self, what: str, extra: str) -> None:
+        super().__init__(
+            f"{what} needs the '{extra}' extra. In a clone of pegarrow, run: pip install \".[{extra}]\""
+        )
+
+
+class Unproved(PegarrowError):
+    """A limit came before the proof, so there is no certificate. The result itself may still be right."""
+
+
+class CheckError(PegarrowError):
+    """A solution, a claim or a proof failed its check."""
+
+
+class Incomplete(PegarrowError):
+    """A limit ended an enumeration early. `result` says how far it got."""
+
+    def __init__(self, result: Count) -> None:
+        super().__init__(f"{result.reason} after {result.count} solutions; there may be more")
+        self.result = result
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C ended a run. It still stops a script, and `result` holds the best so far."""
+
+    def __init__(self, result: AnyResult) -> None:
+        super().__init__()
+        self.result = result

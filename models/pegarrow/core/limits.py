@@ -1,0 +1,73 @@
+"""Time, memory and cancellation, which a method honours by calling `check` as it works."""
+
+import math
+import threading
+import time
+
+from pegarrow.core.results import Stop
+
+MEGABYTE = 2**20
+_MEMORY_POLL_SECONDS = 0.05
+
+_WORDS = {
+    Stop.TIME: "the time limit was reached",
+    Stop.MEMORY: "the memory limit was reached",
+    Stop.METHOD: "the method can go no further",
+    Stop.INTERRUPTED: "the run was interrupted",
+}
+
+
+class Stopped(Exception):
+    """Unwinds a method that must stop. The run then reports the best that it was offered."""
+
+    def __init__(self, stop: Stop, reason: str | None = None) -> None:
+        super().__init__(reason or _WORDS[stop])
+        self.stop = stop
+
+
+class Limits:
+    """The clock starts at construction. `megabytes` caps the resident memory of the whole process."""
+
+    def __init__(
+        self,
+        seconds: float | None = None,
+        megabytes: float | None = None,
+        cancel: threading.Event | None = None,
+    ) -> None:
+        self._began = time.monotonic()
+        self._deadline = math.inf if seconds is None else self._began + seconds
+        self._bytes = None if megabytes is None else megabytes * MEGABYTE
+        self._cancel = cancel
+        self._next_poll = self._began + _MEMORY_POLL_SECONDS
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._began
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self._deadline - time.monotonic())
+
+    def check(self) -> None:
+        """Raise `Stopped` if a limit is reached. Cheap enough for an inner loop."""
+        now = time.monotonic()
+        if now >= self._deadline:
+            raise Stopped(Stop.TIME)
+        if self._cancel is not None and self._cancel.is_set():
+            raise Stopped(Stop.INTERRUPTED)
+        if now >= self._next_poll:
+            self._next_poll = now + _MEMORY_POLL_SECONDS
+            self._measure(0)
+
+    def reserve(self, size: int) -> None:
+        """Raise `Stopped` unless `size` more bytes fit. Call it before a large allocation."""
+        if size > MEGABYTE:
+            self._measure(size)
+
+    def _measure(self, size: int) -> None:
+        import psutil  # Loaded late: a short run never needs it.
+
+        if self._bytes is None:
+            self._bytes = psutil.virtual_memory().total / 2
+        if psutil.Process().memory_info().rss + size > self._bytes:
+            raise Stopped(Stop.MEMORY)

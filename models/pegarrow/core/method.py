@@ -1,0 +1,107 @@
+"""What a method is. The shipped ones and a user's own are made of the same parts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from pegarrow.core.context import Answer, Context, Setting
+from pegarrow.core.errors import UsageError
+from pegarrow.core.questions import Question, Task
+from pegarrow.core.sharing import shared_code
+
+Kind = Literal["arrow", "peg"]
+Solve = Callable[[Any, Question, Context], Answer]
+
+_TRUTHS = {"on": True, "true": True, "off": False, "false": False}
+_TYPE_NAMES = {bool: "on or off", int: "a whole number", float: "a number", str: "a word"}
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A part of a method that can be turned on and off.
+
+    `unsound` gives the reason why it must not be used for a question, or None. For such a question it is
+    off, and asking for it is an error.
+    """
+
+    name: str
+    summary: str
+    default: bool = True
+    drops_solutions: bool = False  # Whether it keeps only some of several equally good solutions.
+    unsound: Callable[[Any, Question], str | None] = lambda puzzle, question: None
+
+    def is_on(self, context: Context) -> bool:
+        return context.switches.get(self.name, False)
+
+
+@dataclass(frozen=True)
+class Option:
+    """A method's own setting. Its value is `context.options[name]`."""
+
+    name: str
+    summary: str
+    type: type[bool] | type[int] | type[float] | type[str] = int
+    default: Setting | None = None
+    least: float | None = None
+    choices: Collection[str] = ()
+
+    def read(self, given: object) -> Setting:
+        """Check a value from Python, or a word from the command line."""
+        value = given
+        try:
+            if isinstance(given, str) and self.type is not str:
+                value = _TRUTHS[given.lower()] if self.type is bool else self.type(given)
+            elif self.type in (int, float) and hasattr(given, "__index__") and not isinstance(given, bool):
+                value = self.type(given.__index__())
+        except (KeyError, ValueError):
+            value = None
+        if type(value) is self.type and isinstance(value, Setting):
+            too_small = self.least is not None and not (
+                isinstance(value, int | float) and value >= self.least
+            )
+            if not too_small and (not self.choices or value in self.choices):
+                return value
+        wanted = " or ".join(self.choices) or _TYPE_NAMES[self.type]
+        wanted += "" if self.least is None else f" from {self.least}"
+        raise UsageError(f"the option '{self.name}' must be {wanted}, not {given!r:.40}")
+
+
+@dataclass(frozen=True)
+class Method:
+    """A named way of answering questions about one kind of puzzle.
+
+    Each function takes (puzzle, question, context). `solutions` yields every solution once, and ends only
+    when there is no other; `count` returns the exact number, and defaults to the length of that stream. If
+    they cannot finish they raise `Stopped`, as `context.check()` does.
+    """
+
+    name: str
+    puzzle: Kind
+    summary: str = ""
+    objectives: Collection[str] = ()
+    solve: Solve | None = None
+    solutions: Callable[[Any, Question, Context], Iterable[Any]] | None = None
+    count: Callable[[Any, Question, Context], int] | None = None
+    build: Callable[[Any, Question, Context], Any] | None = None  # Gives a `Model`.
+    paths: bool = False  # Whether `solutions` and `count` honour `question.paths`.
+    switches: tuple[Switch, ...] = ()
+    uses: Collection[str] = ()  # Code beyond the rules.
+    options: tuple[Option, ...] = ()
+
+    def is_independent_of(self, other: Method) -> bool:
+        """Whether the two share only the rules, by what they declare and by the code that they can reach."""
+        return self.name != other.name and self._shared.isdisjoint(other._shared)
+
+    @cached_property
+    def _shared(self) -> frozenset[str]:
+        return frozenset(self.uses) | shared_code([self.solve, self.solutions, self.count, self.build])
+
+    def answers(self, question: Question) -> bool:
+        if question.task is Task.SOLVE:
+            return self.solve is not None and question.objective in self.objectives
+        if question.paths and not self.paths:
+            return False
+        return self.solutions is not None or (question.task is Task.COUNT and self.count is not None)

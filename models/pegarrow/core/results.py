@@ -1,0 +1,86 @@
+"""What a run gives back. The claim, why the run stopped and the evidence are three separate fields."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Generic, TypeVar
+
+from pegarrow.core.notebook import Pictured
+from pegarrow.core.questions import Objective
+
+S = TypeVar("S", covariant=True)
+
+CHANGED = " with side constraints"  # Ends the name of a method whose built model was changed.
+
+
+class Status(StrEnum):
+    OPTIMAL = "optimal"
+    FEASIBLE = "feasible"
+    INFEASIBLE = "infeasible"
+    UNKNOWN = "unknown"
+
+
+class CountStatus(StrEnum):
+    EXACT = "exact"
+    AT_LEAST = "at-least"
+
+
+class Stop(StrEnum):
+    FINISHED = "finished"
+    TIME = "time-limit"
+    MEMORY = "memory-limit"
+    METHOD = "method-limit"  # The method has nothing more to try: a heuristic, or a stated size.
+    INTERRUPTED = "interrupted"
+
+
+class Evidence(StrEnum):
+    CLAIMED = "claimed"
+    CROSS_CHECKED = "cross-checked"
+    CERTIFIED = "certified"
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Run(Pictured):
+    puzzle: Any = field(repr=False)
+    method: str  # The one that gave the answer.
+    seconds: float
+    stop: Stop = Stop.FINISHED
+    evidence: Evidence = Evidence.CLAIMED
+    reason: str | None = None
+    statistics: Mapping[str, float] = field(default_factory=dict, repr=False)
+    stages: tuple[str, ...] = field(default=(), repr=False)  # Every method that contributed, in order.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(_Run, Generic[S]):
+    """The answer to `solve`. No solution is better than `bound`."""
+
+    status: Status
+    objective: Objective
+    value: int | None = None
+    bound: int | None = None
+    solution: S | None = field(default=None, repr=False)
+
+    @property
+    def settled(self) -> bool:
+        if self.status is Status.FEASIBLE:
+            return self.objective is Objective.ANY
+        return self.status is not Status.UNKNOWN
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(_Run):
+    """The answer to `count`: of solutions or, with `paths`, of distinct arrow paths."""
+
+    status: CountStatus
+    count: int
+    paths: bool = False
+
+    @property
+    def settled(self) -> bool:
+        return self.status is CountStatus.EXACT
+
+
+AnyResult = Result[Any] | Count

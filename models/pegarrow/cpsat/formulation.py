@@ -1,0 +1,208 @@
+"""A formulation says what a solution is: variables, named rules, objectives and decoding."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pegarrow.core.context import Context
+from pegarrow.core.method import Kind, Method, Option, Solve, Switch
+from pegarrow.core.questions import Objective, Question
+from pegarrow.cpsat import solver, solving
+from pegarrow.cpsat.model import NO_SOLUTION, Cuts, Model
+from pegarrow.cpsat.solver import Parameters, Values
+
+Builder = Callable[[Any, Question, Context], Model]
+
+
+class Variables:
+    """A `CpModel` being built. A subclass adds its variables, and rules add the constraints."""
+
+    kind: ClassVar[Kind]
+    switches: ClassVar[tuple[Switch, ...]] = ()  # Those that decide which variables there are.
+    options: ClassVar[tuple[Option, ...]] = ()
+
+    def __init__(self, puzzle: Any, question: Question, context: Context) -> None:
+        self.puzzle, self.question, self.context = puzzle, question, context
+        self.cp = solver.new_model()
+        # These become the fields of the `Model`.
+        self.families: dict[str, Mapping[Any, Any]] = {}
+        self.parameters: Parameters = {}
+        self.expand: Callable[[Values], Iterable[Any]] | None = None
+        self.multiplicity = 1
+        self.cuts: Cuts | None = None
+        self.refutation: str | None = None
+        self.restriction: str | None = None
+
+    def publish(self) -> Mapping[str, Mapping[Any, Any]]:
+        """The variables that `pegarrow.build` hands over, by family and key."""
+        return self.families
+
+
+V = TypeVar("V", bound=Variables)
+V_contra = TypeVar("V_contra", bound=Variables, contravariant=True)
+
+
+@dataclass(frozen=True)
+class Rule(Generic[V_contra]):
+    """Constraints that a switch turns on. A rule that always holds is a plain function of the variables."""
+
+    add: Callable[[V_contra], None]
+    switch: Switch
+
+    def __call__(self, variables: V_contra) -> None:
+        context = variables.context
+        if self.switch.is_on(context) and not self.switch.unsound(variables.puzzle, context.question):
+            self.add(variables)
+
+
+def switched(switch: Switch) -> Callable[[Callable[[V], None]], Rule[V]]:
+    """Binds a rule to its switch, so that no formulation can list the one without the other."""
+    return lambda add: Rule(add, switch)
+
+
+@dataclass(frozen=True)
+class Formulation(Generic[V]):
+    """`objectives` gives each one's value as a linear expression, or None for `any`."""
+
+    variables: type[V]
+    rules: Sequence[Callable[[V], None]]
+    objectives: Mapping[Any, Callable[[V], Any] | None]
+    decode: Callable[[V, Values], Any]
+    parameters: Parameters = field(default_factory=dict)
+    one_to_one: bool = False  # See `Model`.
+
+    @property
+    def switches(self) -> tuple[Switch, ...]:
+        listed = [*self.variables.switches, *(rule.switch for rule in self.rules if isinstance(rule, Rule))]
+        return tuple({switch.name: switch for switch in listed}.values())
+
+    def build(self, puzzle: Any, question: Question, context: Context, **shape: Any) -> Model:
+        """`shape` goes to the variables, as a strategy's horizon does."""
+        variables = self.variables(puzzle, question, context, **shape)
+        for rule in self.rules:
+            context.check()
+            rule(variables)
+        if value := self.objectives.get(question.objective):
+            (variables.cp.minimize if question.objective.sign > 0 else variables.cp.maximize)(
+                value(variables)
+            )
+        if variables.refutation:
+            variables.cp.add_bool_or([])
+        return Model(
+            variables.cp,
+            lambda values: self.decode(variables, values),
+            _Published(variables.publish),
+            {**self.parameters, **variables.parameters},
+            variables.expand,
+            variables.multiplicity,
+            variables.cuts,
+            variables.refutation or NO_SOLUTION,
+            None if variables.refutation else variables.restriction,
+            self.one_to_one,
+        )
+
+    def method(
+        self,
+        name: str,
+        summary: str = "",
+        *,
+        counts: bool = True,
+        paths: bool = False,
+        switches: Sequence[Switch] | None = None,
+        options: Sequence[Option] = (),
+        uses: Collection[str] = (),
+        strategy: Solve | None = None,
+    ) -> Method:
+        """The method that solves this as one model, or by a `strategy`. It counts if `counts`.
+
+        It has the switches of its rules and variables, unless `switches` names others.
+        """
+        return formulation(
+            name,
+            self.variables.kind,
+            self.build,
+            tuple(map(Objective, self.objectives)),
+            summary=summary,
+            counts=counts,
+            paths=paths,
+            switches=self.switches if switches is None else tuple(switches),
+            uses=uses,
+            options=(*self.variables.options, *options),
+            strategy=strategy,
+        )
+
+
+class _Published(Mapping[str, Mapping[Any, Any]]):
+    """The families, gathered only if somebody asks for them."""
+
+    def __init__(self, gather: Callable[[], Mapping[str, Mapping[Any, Any]]]) -> None:
+        self._gather = gather
+        self._families: Mapping[str, Mapping[Any, Any]] | None = None
+
+    def _all(self) -> Mapping[str, Mapping[Any, Any]]:
+        if self._families is None:
+            self._families = self._gather()
+        return self._families
+
+    def __getitem__(self, name: str) -> Mapping[Any, Any]:
+        return self._all()[name]
+
+    def __iter__(self) -> Any:
+        return iter(self._all())
+
+    def __len__(self) -> int:
+        return len(self._all())
+
+
+def formulation(
+    name: str,
+    puzzle: Kind,
+    build: Builder,
+    objectives: Collection[str],
+    *,
+    summary: str = "",
+    counts: bool = True,
+    paths: bool = False,
+    switches: tuple[Switch, ...] = (),
+    uses: Collection[str] = (),
+    options: tuple[Option, ...] = (),
+    strategy: Solve | None = None,
+) -> Method:
+    """The method that builds a model with `build(puzzle, question, context)` and hands it to CP-SAT."""
+
+    def then(use: Callable[[Model, Context], Any]) -> Callable[[Any, Question, Context], Any]:
+        return lambda puzzle, question, context: use(timed(build, puzzle, question, context), context)
+
+    return Method(
+        name,
+        puzzle,
+        summary,
+        objectives,
+        solve=strategy or then(solving.optimise),
+        solutions=then(solving.solutions) if counts else None,
+        count=then(solving.count) if counts else None,
+        build=build,
+        paths=paths,
+        switches=switches,
+        uses=tuple(dict.fromkeys(("cp-sat", *uses))),
+        options=options,
+    )
+
+
+def timed(build: Builder, puzzle: Any, question: Question, context: Context) -> Model:
+    solver.new_model()  # Importing the solver is start-up, not building.
+    began = time.perf_counter()
+    try:
+        return build(puzzle, question, context)
+    finally:
+        context.spend(build_seconds=time.perf_counter() - began)
+
+
+def directly(build: Builder) -> Solve:
+    """The plainest strategy, for a shipped model: build it and optimise."""
+    return lambda puzzle, question, context: solving.optimise(
+        timed(build, puzzle, question, context), context, trusted=True
+    )

@@ -1,0 +1,206 @@
+"""Optimises, decides, lists and counts over one model, claiming no more than the model can show."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
+
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.limits import Stopped
+from pegarrow.core.questions import Objective
+from pegarrow.core.results import Stop
+from pegarrow.cpsat import solver
+from pegarrow.cpsat.model import Model
+from pegarrow.cpsat.solver import Values
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel, LiteralT
+
+_REPEATS = 20  # Beyond one for each new solution, before a listing starts afresh without those that it has.
+
+
+def objective_value(cp: CpModel, values: Values) -> float:
+    goal = cp.proto.objective
+    total = sum(weight * values.by_index(index) for index, weight in zip(goal.vars, goal.coeffs, strict=True))
+    value: float = (total + round(goal.offset)) * round(goal.scaling_factor or 1)
+    return value
+
+
+def _has_objective(cp: CpModel, objective: Objective) -> bool:
+    """Whether it has a whole-number objective that is optimised in the question's direction."""
+    if not cp.proto.has_objective():
+        return False
+    return not cp.proto.objective.vars or (cp.proto.objective.scaling_factor < 0) == (objective.sign < 0)
+
+
+class _Bounds:
+    """Passes on the model's bounds, once a replayed solution has shown that its objective is the question's."""
+
+    def __init__(self, model: Model, context: Context, trusted: bool) -> None:
+        self._model, self._context, self._before = model, context, context.bound
+        self._held: int | None = None
+        self._agrees = trusted
+        self.mismatch: str | None = None
+        objective = context.question.objective
+        if objective is not Objective.ANY and not _has_objective(model.cp, objective):
+            self.mismatch = f"the model's objective is not {objective}"
+
+    def consider(self, values: Values, is_best: bool = False) -> None:
+        """An objective may overstate a solution on the way, but never understate one, nor differ at its optimum."""
+        context, solution = self._context, self._model.decode(values)
+        if context.question.objective is not Objective.ANY and self.mismatch is None:
+            stated, value = objective_value(self._model.cp, values), context.replay(solution) or 0
+            self._agrees |= stated == value
+            if stated != value and (is_best or context.question.objective.sign * (stated - value) < 0):
+                name = context.question.objective
+                self.mismatch = f"the model's objective is {stated} for a solution with {name} = {value}"
+                context.bound = self._before
+        context.offer(solution)
+        self.report(self._held)
+
+    def report(self, bound: int | None) -> None:
+        self._held = bound
+        if bound is not None and self._agrees and not (self.mismatch or self._model.restriction):
+            self._context.prove(bound)
+
+
+def _search(
+    cp: CpModel, model: Model, context: Context, on_solution: Callable[[Values], None], **watchers: Any
+) -> solver.Outcome:
+    """Solve, and add lazy cuts for as long as the best assignment breaks any."""
+    broken: list[list[LiteralT]] = []
+    is_solution = False
+
+    def consider(values: Values) -> None:
+        nonlocal is_solution
+        cuts = model.cuts(values) if model.cuts else []
+        broken.extend(cuts)
+        if is_solution := not cuts:
+            on_solution(values)
+
+    while True:
+        outcome = solver.search(cp, context, model.parameters, on_solution=consider, **watchers)
+        if not outcome.proved or is_solution or outcome.values is None:
+            return outcome
+        while broken:
+            cp.add_bool_or(broken.pop())
+
+
+def optimise(model: Model, context: Context, *, trusted: bool = False, effort: float | None = None) -> Answer:
+    """Offer the model's solutions. With an `effort`, in deterministic time, it may end unsettled.
+
+    `trusted` says that the objective is known to be the question's, so bounds need not wait for a solution.
+    """
+    bounds = _Bounds(model, context, trusted)
+    outcome = _search(
+        model.cp,
+        model,
+        context,
+        bounds.consider,
+        on_bound=bounds.report,
+        until=lambda: context.closed,
+        effort=effort,
+    )
+    if context.closed:
+        return Answer.exhausted(context, model.reason)
+    if not outcome.proved:
+        if effort is None:
+            raise solver.out_of_budget()
+        return Answer.unsettled(context)
+    if outcome.values is not None:
+        bounds.consider(outcome.values, is_best=True)
+    if model.restriction or (bounds.mismatch and outcome.values is not None):
+        return Answer.unsettled(context, f"{model.restriction or bounds.mismatch}, so it proves nothing")
+    return Answer.exhausted(context, model.reason)
+
+
+def decide(model: Model, context: Context) -> bool:
+    """Offer a solution of the model and say True, or prove that it has none and say False."""
+    outcome = _search(model.cp, model, context, lambda values: context.offer(model.decode(values)))
+    if not outcome.proved:
+        raise solver.out_of_budget()
+    return outcome.values is not None
+
+
+def solutions(model: Model, context: Context) -> Iterator[Any]:
+    for values, solution in _distinct(model, context):
+        yield from model.expand(values) if model.expand else [solution]
+
+
+def count(model: Model, context: Context) -> int:
+    total = 0
+    for _, solution in _distinct(model, context):
+        context.replay(solution)
+        total += model.multiplicity
+        context.tally(total)
+    return total
+
+
+def _distinct(model: Model, context: Context) -> Iterator[tuple[Values, Any]]:
+    """One best assignment for each solution.
+
+    Helper variables may repeat a solution without end. A solution depends only on the variables that `decode`
+    read, so once repeats abound, the values that it read for the solutions so far are ruled out.
+    """
+    cp = _at_the_optimum(model, context)
+    seen: set[Any] = set()
+    while cp is not None:
+        readings: set[tuple[tuple[int, int], ...]] = set()
+        broken: list[list[LiteralT]] = []
+        patience = _REPEATS
+        with closing(solver.each_solution(cp, context, model.parameters)) as assignments:
+            for values in assignments:
+                cuts = model.cuts(values) if model.cuts else []
+                if model.one_to_one:
+                    yield from [] if cuts else [(values, model.decode(values))]
+                    continue
+                patience -= 1
+                broken += cuts
+                if not cuts:
+                    solution, reading = values.reading(model.decode)
+                    readings.add(reading)
+                    if solution not in seen:
+                        seen.add(solution)
+                        patience += 2
+                        yield values, solution
+                if not patience:
+                    break
+            else:
+                break
+        cp = _without(cp, readings)
+        for clause in broken:
+            cp.add_bool_or(clause)
+    if model.restriction:
+        raise Stopped(Stop.METHOD, f"{model.restriction}, so there may be more")
+
+
+def _without(cp: CpModel, readings: set[tuple[tuple[int, int], ...]]) -> CpModel:
+    cp = cp.clone()
+    for reading in sorted(readings):
+        variables = [cp.get_int_var_from_proto_index(index) for index, _ in reading]
+        if variables:
+            cp.add_forbidden_assignments(variables, [[value for _, value in reading]])
+        else:
+            cp.add_bool_or([])
+    return cp
+
+
+def _at_the_optimum(model: Model, context: Context) -> CpModel | None:
+    """An objective would defeat enumeration, so its optimum becomes a constraint. None if there is no solution."""
+    cp = model.cp
+    if model.restriction and context.question.objective is not Objective.ANY:
+        raise Stopped(Stop.METHOD, f"{model.restriction}, so its best solutions may not be the puzzle's")
+    if not cp.proto.has_objective():
+        return cp
+    cp = cp.clone()
+    outcome = _search(cp, model, context, lambda values: None)
+    if not outcome.proved:
+        raise solver.out_of_budget()
+    if outcome.values is None:
+        return None
+    goal = cp.proto.objective
+    terms = [(cp.get_int_var_from_proto_index(v), c) for v, c in zip(goal.vars, goal.coeffs, strict=True)]
+    cp.add(sum(c * v for v, c in terms) == sum(c * outcome.values[v] for v, c in terms))
+    cp.clear_objective()
+    return cp

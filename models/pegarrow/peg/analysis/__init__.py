@@ -1,0 +1,1 @@
+"""What can be said of a peg puzzle before any search."""

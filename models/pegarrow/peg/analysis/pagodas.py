@@ -1,0 +1,86 @@
+"""Pagoda functions, from the dual of the linear program over jump counts.
+
+A pagoda function weighs the cells so that weight(origin) + weight(middle) ≥ weight(landing) for every jump.
+A position's total then never grows, so one that weighs less than the goal cannot get there. For a cell to
+reach, the weights must not be negative, so that the other pegs of the last position only add.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+
+from pegarrow.core.cells import Cell
+from pegarrow.core.chance import Chance
+from pegarrow.core.context import Context
+from pegarrow.core.questions import Objective, Question, Task
+from pegarrow.cpsat.linear import Cone
+from pegarrow.peg.analysis.window import Window
+from pegarrow.peg.puzzle import PegPuzzle, Position, jumps_within, play
+
+_LARGEST_WEIGHT = 10**6
+_SAMPLE_GAMES = 30
+
+
+@dataclass(frozen=True)
+class Pagoda:
+    weights: Mapping[Cell, int]
+    needed: int  # What the goal weighs.
+
+    def total(self, pegs: Iterable[Cell]) -> int:
+        return sum(self.weights.get(cell, 0) for cell in pegs)
+
+    def reason(self, pegs: Iterable[Cell]) -> str:
+        return f"a pagoda function, which no jump raises, starts at {self.total(pegs)} and must end at {self.needed}"
+
+
+class PagodaFinder:
+    """For a puzzle with a goal, over cells that hold the goal and every game."""
+
+    def __init__(self, puzzle: PegPuzzle, cells: Collection[Cell], context: Context) -> None:
+        self._puzzle, self._context = puzzle, context
+        self._goal = frozenset(puzzle.goal_cells)
+        self._lowest = 0 if puzzle.target is None else -1
+        self._rows = [dict(zip(jump, (1, 1, -1), strict=True)) for jump in jumps_within(puzzle, cells)]
+        self._cone = Cone(cells, self._rows, self._lowest)
+
+    def refuting(self, position: Position) -> Pagoda | None:
+        """A function by which this position cannot meet the goal, checked in whole numbers."""
+        self._context.check()
+        gains = dict.fromkeys(self._goal - position, 1) | dict.fromkeys(position - self._goal, -1)
+        rough = self._cone.maximise(gains, self._context.limits.remaining)
+        if rough is None:
+            return None
+        exact = {cell: Fraction(weight).limit_denominator(10_000) for cell, weight in rough.items()}
+        scale = lcm(*(weight.denominator for weight in exact.values()))
+        weights = {cell: int(weight * scale) for cell, weight in exact.items() if weight}
+        pagoda = Pagoda(weights, sum(weights.get(cell, 0) for cell in self._goal))
+        sound = all(sum(sign * weights.get(cell, 0) for cell, sign in row.items()) >= 0 for row in self._rows)
+        sound &= all(self._lowest * scale <= weight <= _LARGEST_WEIGHT for weight in weights.values())
+        return pagoda if sound and pagoda.total(position) < pagoda.needed else None
+
+    def cuts(self, most: int = 8) -> list[Pagoda]:
+        """Functions that refute the earliest mistakes of random games, those that refute the most first."""
+        chance = Chance(self._context.seed)
+        found: list[Pagoda] = []
+        sample: list[Position] = []
+        for _ in range(_SAMPLE_GAMES):
+            game = [self._puzzle.pegs]
+            while jumps := sorted(self._puzzle.jumps(game[-1])):
+                self._context.check()
+                game.append(play(game[-1], chance.choice(jumps)))
+            sample += game
+            alive, earliest = [p for p in game if all(f.total(p) >= f.needed for f in found)], None
+            while alive and (pagoda := self.refuting(alive[-1])):
+                alive, earliest = [p for p in alive if pagoda.total(p) >= pagoda.needed], pagoda
+            found += filter(None, [earliest])
+        return sorted(found, key=lambda f: -sum(f.total(p) < f.needed for p in sample))[:most]
+
+
+def pagoda_functions(window: Window, context: Context | None = None) -> list[Pagoda]:
+    """A few that every position of every solution satisfies. There are none without a goal inside the window."""
+    puzzle = window.puzzle
+    context = context or Context(Question(Task.SOLVE, Objective.ANY), puzzle.replay, "pagodas")
+    return (
+        PagodaFinder(puzzle, window.cells, context).cuts() if puzzle.has_goal and not window.outside else []
+    )

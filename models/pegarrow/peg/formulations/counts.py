@@ -1,0 +1,72 @@
+"""How often each jump is made, with no time index at all. It is a relaxation: counts may make no game.
+
+Variables   times[j], and the last position
+Balance     last[c] = start[c] + Σ times of jumps that land on c − Σ times of jumps that empty c
+Causes      a cell that begins empty is first filled by a jump whose own two cells were filled sooner.
+            This rules out counts that borrow pegs round a cycle.
+"""
+
+from typing import Any
+
+from pegarrow.core.cells import Cell
+from pegarrow.core.context import Context
+from pegarrow.core.questions import Objective, Question
+from pegarrow.cpsat.formulation import Formulation, switched
+from pegarrow.cpsat.solver import Values
+from pegarrow.peg.formulations import rules, strengthenings
+from pegarrow.peg.formulations.variables import Game, changes, most_jumps
+from pegarrow.peg.puzzle import PegPuzzle, Triple
+from pegarrow.peg.switches import REACHABILITY
+
+_CROWDED = 2 / 3  # The share of cells with pegs, from which on the causes say next to nothing.
+
+
+class JumpCounts(Game):
+    def __init__(self, puzzle: PegPuzzle, question: Question, context: Context, **shape: Any) -> None:
+        super().__init__(puzzle, question, context, **shape)
+        most = most_jumps(puzzle)
+        self.times = {jump: self.cp.new_int_var(0, most, f"times{jump.ends}") for jump in self.earliest}
+        self.last = self.flags("last")
+        self.families["times"] = self.times
+
+    def counted(self, values: Values) -> dict[Triple, int]:
+        return {jump: values[times] for jump, times in self.times.items()}
+
+
+def the_counts_balance(game: JumpCounts) -> None:
+    gains = changes(game.times)
+    for cell, peg in game.last.items():
+        game.cp.add(peg == (cell in game.puzzle.pegs) + sum(gains.get(cell, ())))
+
+
+@switched(REACHABILITY)
+def each_filled_cell_has_a_cause(game: JumpCounts) -> None:
+    """Left out where it does not pay: on a crowded board, and with a cell to reach, for which few jumps are made."""
+    cp, pegs = game.cp, game.puzzle.pegs
+    if game.puzzle.reach is not None or len(pegs) >= _CROWDED * len(game.last):
+        return
+    filled = {cell: cp.new_int_var(1, len(pegs), f"filled{cell}") for cell in game.last if cell not in pegs}
+    ever = game.flags("ever", filled)
+    causes: dict[Cell, list[Any]] = {cell: [] for cell in filled}
+    for jump, times in game.times.items():
+        if jump.landing in filled:
+            cp.add(times == 0).only_enforce_if(~ever[jump.landing])
+            causes[jump.landing].append(first := cp.new_bool_var(f"first{jump.ends}"))
+            cp.add(times >= 1).only_enforce_if(first)
+            for source in filter(filled.__contains__, jump[:2]):
+                cp.add(filled[source] < filled[jump.landing]).only_enforce_if(first)
+    for cell, options in causes.items():
+        cp.add_exactly_one(~ever[cell], *options)
+
+
+COUNTS = Formulation(
+    variables=JumpCounts,
+    rules=[
+        the_counts_balance,
+        rules.ends_at_the_goal,
+        strengthenings.a_last_peg_keeps_the_class,
+        each_filled_cell_has_a_cause,
+    ],
+    objectives={Objective.ANY: None},
+    decode=JumpCounts.counted,
+)

@@ -1,0 +1,235 @@
+"""Built for fewest moves: a step is a whole move, so a game of ten moves needs ten steps.
+
+A peg keeps the parities of its x and y, its type, and the pegs it takes have other types. So within a move the cells
+that it lands on are never those that it empties by taking, and the order of its jumps cannot matter to legality.
+
+jump[m][j]      move m includes jump j
+begins[m][c]    its peg starts on cell c, and ends[m][c]: it comes to rest there
+visited[m][c]   its peg stands on c at some time, and taken[m][c]: it jumps over c
+touched[m][c]   c is visited or taken
+peg[m][c]       c holds a peg after m moves
+stop[m]         the game ended before move m
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pegarrow.core.cells import Cell
+from pegarrow.core.questions import Objective
+from pegarrow.cpsat.formulation import Formulation, switched
+from pegarrow.cpsat.solver import Values
+from pegarrow.peg.analysis.regions import regions_to_break
+from pegarrow.peg.formulations import rules, strengthenings
+from pegarrow.peg.formulations.variables import Literals, Step, Timeline
+from pegarrow.peg.puzzle import Jump, PegSolution, Triple
+from pegarrow.peg.switches import MOVE_ORDERING, SYMMETRY
+
+
+class Move(NamedTuple):
+    jump: Step
+    begins: Literals
+    ends: Literals
+    taken: Literals
+    visited: Literals
+    touched: Literals
+    before: Literals
+    after: Literals
+
+    def by_cell(self, role: str) -> dict[Cell, list[Any]]:
+        """The move's jumps, by their `origin`, `over` or `landing`."""
+        literals = defaultdict(list)
+        for jump, made in self.jump.items():
+            literals[getattr(jump, role)].append(made)
+        return literals
+
+
+class MoveTimeline(Timeline):
+    one_jump_at_a_time = False
+
+    def _possible(self, t: int) -> Iterable[Triple]:
+        return self.earliest  # One move may make any number of jumps.
+
+    def _begin(self) -> None:
+        super()._begin()
+        self._moves: list[Move] = []
+
+    def _follow(self, t: int) -> None:
+        *flags, self.last = (self.flags(f"{name}{t}") for name in (*Move._fields[1:6], "peg"))
+        self._moves.append(Move._make([self.jump[t], *flags, self.peg[t], self.last]))
+        self.peg.append(self.last)
+
+    @property
+    def moves(self) -> Iterator[Move]:
+        for move in self._moves:
+            self.context.check()
+            yield move
+
+    def game(self, values: Values) -> PegSolution:
+        import networkx as nx  # Loaded late: no other peg model needs it.
+
+        jumps: list[Jump] = []
+        for move in self._moves:
+            for cell in (cell for cell, begins in move.begins.items() if values[begins]):
+                jumps += nx.eulerian_path(
+                    nx.DiGraph([j.ends for j, made in move.jump.items() if values[made]]), cell
+                )
+        return PegSolution(tuple(jumps))
+
+    def publish(self) -> Mapping[str, Mapping[Any, Any]]:
+        return {**super().publish(), "begins": self.by_step([m.begins for m in self._moves], self._is_hole)}
+
+
+def each_move_is_a_trail(game: MoveTimeline) -> None:
+    """At each cell, jumps out − jumps in = begins − ends. A move begins and ends once, unless the game has stopped."""
+    cp = game.cp
+    for move, stop in zip(game.moves, game.stop, strict=True):
+        out, into = move.by_cell("origin"), move.by_cell("landing")
+        for jump, made in move.jump.items():
+            cp.add_bool_and(move.visited[jump.origin], move.visited[jump.landing]).only_enforce_if(made)
+        cp.add_exactly_one(stop, *move.begins.values())
+        cp.add_exactly_one(stop, *move.ends.values())
+        for cell, begins in move.begins.items():
+            cp.add(sum(out[cell]) - sum(into[cell]) == begins - move.ends[cell])
+            cp.add_bool_or(~begins, *out[cell])
+    for stop, later in pairwise(game.stop):
+        cp.add_implication(stop, later)
+
+
+def a_peg_is_taken_once(game: MoveTimeline) -> None:
+    for move in game.moves:
+        over = move.by_cell("over")
+        for cell, taken in move.taken.items():
+            game.cp.add_exactly_one(~taken, *over[cell])
+            effects = move.before[cell], ~move.after[cell], ~move.visited[cell], move.touched[cell]
+            game.cp.add_bool_and(effects).only_enforce_if(taken)
+
+
+def the_peg_passes_only_empty_holes(game: MoveTimeline) -> None:
+    """It starts on a peg, and is on the trail's last cell afterwards. Every other cell of the trail stays empty."""
+    cp = game.cp
+    for move in game.moves:
+        for cell, visited in move.visited.items():
+            cp.add_bool_and(move.before[cell], visited).only_enforce_if(move.begins[cell])
+            cp.add_bool_and(move.after[cell], visited).only_enforce_if(move.ends[cell])
+            cp.add_bool_or(~visited, ~move.before[cell], move.begins[cell])
+            cp.add_bool_or(~visited, ~move.after[cell], move.ends[cell])
+
+
+def nothing_else_changes(game: MoveTimeline) -> None:
+    cp = game.cp
+    for move in game.moves:
+        for cell, before in move.before.items():
+            cp.add_bool_or(~before, move.after[cell], move.taken[cell], move.begins[cell])
+            cp.add_bool_or(before, ~move.after[cell], move.ends[cell])
+            cp.add_implication(move.visited[cell], move.touched[cell])
+            cp.add_bool_or(~move.touched[cell], move.visited[cell], move.taken[cell])
+
+
+def each_move_is_one_piece(game: MoveTimeline) -> None:
+    """Each other cell of the trail is entered from a cell of lower rank, so no loop of jumps floats free."""
+    cp, sizes = game.cp, Counter(map(_type, game.window.cells))
+    for m, move in enumerate(game.moves):
+        rank = {cell: cp.new_int_var(0, sizes[_type(cell)] - 1, f"rank{m}{cell}") for cell in move.visited}
+        entries = defaultdict(list)
+        for jump, made in move.jump.items():
+            entries[jump.landing].append(first := cp.new_bool_var(""))
+            cp.add_implication(first, made)
+            cp.add(rank[jump.origin] < rank[jump.landing]).only_enforce_if(first)
+        for cell, visited in move.visited.items():
+            cp.add_exactly_one(~visited, move.begins[cell], *entries[cell])
+
+
+def each_move_keeps_its_type(game: MoveTimeline) -> None:
+    """The ranks imply it, but only after a search."""
+    for m, move in enumerate(game.moves):
+        on_type = game.flags(f"type{m}", dict.fromkeys(map(_type, move.visited)))
+        game.cp.add_at_most_one(on_type.values())
+        for cell, visited in move.visited.items():
+            game.cp.add_implication(visited, on_type[_type(cell)])
+
+
+def each_move_has_another_peg(game: MoveTimeline) -> None:
+    """Two in a row by one peg would be one move."""
+    for move, following in pairwise(game.moves):
+        for cell, ends in move.ends.items():
+            game.cp.add_bool_or(~ends, ~following.begins[cell])
+
+
+def the_arrival_ends_the_game(game: MoveTimeline) -> None:
+    reach = game.puzzle.reach
+    if reach is not None and reach in game.last:
+        for move, stop in zip(game.moves, game.stop, strict=True):
+            game.cp.add_implication(move.before[reach], stop)
+            game.cp.add_bool_and([~made for made in move.by_cell("origin")[reach]])
+
+
+def each_full_region_costs_a_move(game: MoveTimeline) -> None:
+    """Some move begins in each Merson region that must be broken."""
+    for region in regions_to_break(game.window):
+        game.cp.add_bool_or(move.begins[cell] for move in game.moves for cell in region)
+
+
+@switched(MOVE_ORDERING)
+def independent_moves_in_order(game: MoveTimeline) -> None:
+    """Two moves in a row that share no cell come in the order of their first cells.
+
+    Swapping them can join moves but never parts one, so this is sound where ordering single jumps is not. In a
+    best game it joins none, nor brings an arrival forward, since either would save a move.
+    """
+    cp = game.cp
+    for m, (move, following) in enumerate(pairwise(game.moves), 1):
+        shared, swappable = game.flags(f"shared{m}"), cp.new_bool_var(f"swappable{m}")
+        for cell, literal in shared.items():
+            cp.add_bool_and(move.touched[cell], following.touched[cell]).only_enforce_if(literal)
+        cp.add_bool_or(swappable, *shared.values())
+        earlier: list[Any] = []
+        for cell, begins in move.begins.items():
+            if earlier:
+                cp.add_bool_and([~other for other in earlier]).only_enforce_if(swappable, begins)
+            earlier.append(following.begins[cell])
+
+
+@switched(SYMMETRY)
+def first_move_up_to_symmetry(game: MoveTimeline) -> None:
+    """It begins on the first of its cell's images.
+
+    Among the best games, the one whose beginnings come first in dictionary order obeys this and the ordering.
+    """
+    index, images = game.window.index, game.window.symmetries
+    later = [cell for cell in index if any(index[image[cell]] < index[cell] for image in images)]
+    if first := next(game.moves, None):
+        game.cp.add_bool_and([~first.begins[cell] for cell in later])
+
+
+def moves_made(game: MoveTimeline) -> Any:
+    return game.horizon - sum(game.stop)
+
+
+def _type(cell: Cell) -> Cell:
+    return cell[0] % 2, cell[1] % 2
+
+
+MOVES = Formulation(
+    variables=MoveTimeline,
+    rules=[
+        each_move_is_a_trail,
+        a_peg_is_taken_once,
+        the_peg_passes_only_empty_holes,
+        nothing_else_changes,
+        each_move_is_one_piece,
+        each_move_keeps_its_type,
+        each_move_has_another_peg,
+        the_arrival_ends_the_game,
+        each_full_region_costs_a_move,
+        strengthenings.positions_weigh_enough,
+        independent_moves_in_order,
+        first_move_up_to_symmetry,
+        rules.ends_at_the_goal,
+        strengthenings.a_last_peg_keeps_the_class,
+    ],
+    objectives={Objective.MOVES: moves_made},
+    decode=MoveTimeline.game,
+    parameters=strengthenings.CLAUSAL,
+)

@@ -1,0 +1,70 @@
+"""Rules that a switch turns on. Those of `ordering` and `symmetry` drop games, but always keep a best one."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from pegarrow.core.cells import Cell
+from pegarrow.cpsat.formulation import switched
+from pegarrow.peg.analysis.position_class import last_peg_cells
+from pegarrow.peg.formulations.variables import Game, Steps, Timeline
+from pegarrow.peg.switches import CLASS, ORDERING, PAGODA, SYMMETRY
+
+# Clauses give the LP nothing, and the models break their own symmetries.
+CLAUSAL = {"linearization_level": 0, "symmetry_level": 0, "cp_model_probing_level": 0}
+
+
+@switched(CLASS)
+def a_last_peg_keeps_the_class(game: Game) -> None:
+    if not game.puzzle.has_goal:
+        allowed = set(last_peg_cells(game.window))
+        game.cp.add(sum(peg * (1 + (cell in allowed)) for cell, peg in game.last.items()) >= 2)
+        if game.pegs_left == 1:
+            game.cp.add_bool_and([~peg for cell, peg in game.last.items() if cell not in allowed])
+
+
+def add_pagoda_cuts(game: Game, position: Mapping[Cell, Any]) -> None:
+    for pagoda in game.analysis.pagodas:
+        game.cp.add(sum(weight * position[cell] for cell, weight in pagoda.weights.items()) >= pagoda.needed)
+
+
+@switched(PAGODA)
+def positions_weigh_enough(game: Timeline) -> None:
+    """No jump raises a pagoda function, so each position weighs at least what the goal does."""
+    for position in game.peg[1:]:
+        game.context.check()
+        add_pagoda_cuts(game, position)
+
+
+@switched(SYMMETRY)
+def first_jump_up_to_symmetry(game: Steps) -> None:
+    """The first step has a jump that is the first of its symmetric images, or is empty."""
+    for first in game.jump[:1]:
+        redundant = game.analysis.redundant_first_jumps
+        others = [made for jump, made in first.items() if jump not in redundant]
+        for jump in sorted(redundant & first.keys()):
+            game.cp.add_bool_or(~first[jump], *others)
+
+
+@switched(ORDERING)
+def independent_jumps_in_order(game: Steps) -> None:
+    """With one jump a step: a jump is not followed by one that comes earlier in the window, unless they share a cell.
+
+    Swapping two such jumps changes no later position. Of the shortest best games and their symmetric images,
+    the first in dictionary order therefore obeys this and the rule for first jumps. Being shortest, it has no
+    jump that the arrival on a cell to reach could be swapped with.
+    """
+    cp = game.cp
+    for step, following in pairwise(game.jump):
+        game.context.check()
+        earlier_on: dict[Cell, list[Any]] = defaultdict(list)
+        earlier = cp.new_bool_var("earlier")  # True if the following jump comes before this one.
+        for jump, made in following.items():
+            if jump in step:
+                sharing = {literal.index: literal for cell in jump for literal in earlier_on[cell]}
+                cp.add_bool_or(~step[jump], ~earlier, *sharing.values())
+            for cell in jump:
+                earlier_on[cell].append(made)
+            so_far, earlier = earlier, cp.new_bool_var("earlier")
+            cp.add_bool_and(~so_far, ~made).only_enforce_if(~earlier)

@@ -1,0 +1,101 @@
+"""The `two-ended` method: fewest moves, by sweeping from the start and from the target under a rising upper bound."""
+
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Objective, Question
+from pegarrow.core.results import Status
+from pegarrow.peg.analysis.position_class import last_peg_cells
+from pegarrow.peg.analysis.window import Window, window_of
+from pegarrow.peg.puzzle import PegPuzzle, PegSolution, Position
+from pegarrow.peg.search import sweep
+from pegarrow.peg.search.kernel import MOVES, Words
+from pegarrow.peg.search.levels import Levels, pack
+from pegarrow.peg.search.move_bounds import MoveBounds
+
+
+def solve(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
+    """With no goal, a solution that the context already has leaves the fewest pegs."""
+    window = window_of(puzzle, context)
+    pegs_left = (
+        None if puzzle.has_goal or context.best is None else len(puzzle.pegs) - len(context.best.jumps)
+    )
+    if reason := window.refutation:
+        return Answer(Status.INFEASIBLE, reason=reason)
+    if puzzle.target is not None:
+        _deepen(window, context, [puzzle.target])
+    elif pegs_left == 1:  # The class leaves few places for the last peg, and symmetries keep that set.
+        _deepen(window, context, [frozenset([cell]) for cell in last_peg_cells(window)])
+    else:
+        _forwards(window, context)
+    return Answer.exhausted(context, sweep.EXHAUSTED)
+
+
+def _forwards(window: Window, context: Context) -> None:
+    levels = Levels(window, context, MOVES, [window.puzzle.pegs])
+    for rows in [sweep.last_level(levels)] if window.puzzle.reach is None else sweep.arrivals(levels):
+        if len(rows):
+            best = rows[rows[:, levels.words].argmin()]
+            context.offer(PegSolution(tuple(levels.trace(levels.position(best)))))
+        if (value := context.value) is not None:  # Moves never fall as a game goes on.
+            levels.keep(lambda rows, value=value: rows[:, levels.words] < value)  # type: ignore[misc]
+
+
+def _deepen(window: Window, context: Context, targets: Sequence[Position]) -> None:
+    bounds = MoveBounds(window, targets)
+    for upper_bound in count(int(bounds.to_target(pack(window, window.puzzle.pegs)[None])[0])):
+        if context.value is not None:
+            upper_bound = min(upper_bound, context.value)
+        context.prove(upper_bound)
+        if (
+            context.closed
+            or not _sweep_under(upper_bound, window, context, targets, bounds)
+            or context.closed
+        ):
+            return
+
+
+def _sweep_under(
+    upper_bound: int, window: Window, context: Context, targets: Sequence[Position], bounds: MoveBounds
+) -> bool:
+    """Offer the best game of at most `upper_bound` moves, or a longer one met on the way. Say if any row was cut."""
+    ahead = Levels(window, context, MOVES, [window.puzzle.pegs])
+    behind = Levels(window, context, MOVES, targets, backwards=True)
+    words, cut = ahead.words, False
+
+    def trim(side: Levels) -> None:
+        nonlocal cut
+        estimate = bounds.from_start if side.backwards else bounds.to_target
+
+        def within(rows: Words) -> NDArray[np.bool_]:
+            shared = rows[:, words + 1 :].any(axis=1)  # A move that can go on is counted on both sides.
+            return np.asarray(
+                rows[:, words].astype(np.int32) + estimate(rows[:, :words]) - shared <= upper_bound
+            )
+
+        cut |= len(side.keep(within)) > 0
+
+    before, after = sweep.meet(ahead, behind, trim)
+    if len(before):
+        joints = before[:, words + 1 :] & after[:, words + 1 :]
+        best = (before[:, words] + after[:, words] - joints.any(axis=1)).argmin()
+        middle, joint = ahead.position(before[best]), min(ahead.position(joints[best]), default=None)
+        context.offer(PegSolution((*ahead.trace(middle, joint), *behind.trace(middle, joint))))
+    return cut
+
+
+METHODS = [
+    Method(
+        "two-ended",
+        "peg",
+        "compiled sweep from both ends for fewest moves, with Merson and peg-type bounds",
+        [Objective.MOVES],
+        solve=solve,
+        uses=("window", "invariants", "levels"),
+    )
+]

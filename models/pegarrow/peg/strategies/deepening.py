@@ -1,0 +1,41 @@
+"""One step more at a time. A refuted horizon moves the bound, and the first that is not holds a best game."""
+
+from dataclasses import replace
+
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.questions import Question
+from pegarrow.cpsat.solving import decide
+from pegarrow.peg.analysis.regions import regions_to_break
+from pegarrow.peg.analysis.window import window_of
+from pegarrow.peg.formulations.moves import MOVES
+from pegarrow.peg.formulations.sequence import SEQUENCE
+from pegarrow.peg.formulations.variables import most_jumps
+from pegarrow.peg.puzzle import PegPuzzle
+from pegarrow.peg.switches import HORIZON
+
+_WITHIN_MOVES = replace(MOVES, objectives={})
+
+
+def fewest_moves(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
+    """It needs a first solution, which with no goal leaves the fewest pegs."""
+    pegs_left = None if puzzle.has_goal else len(puzzle.pegs) - len(context.best.jumps)
+    longest = context.options.get(HORIZON.name)
+    horizon = len(regions_to_break(window_of(puzzle, context)))
+    while True:
+        context.prove(horizon)
+        if context.closed:
+            return Answer.unsettled(context)
+        if longest is not None and horizon > int(longest):
+            return Answer.unsettled(context, f"no game fits in a horizon of {longest}")
+        if not decide(
+            _WITHIN_MOVES.build(puzzle, question, context, horizon=horizon, pegs_left=pegs_left), context
+        ):
+            horizon += 1
+
+
+def soonest_stuck(puzzle: PegPuzzle, question: Question, context: Context) -> None:
+    """Fewer jumps leave more pegs."""
+    for horizon in range(most_jumps(puzzle) + 1):
+        context.prove(len(puzzle.pegs) - horizon)
+        if context.closed or decide(SEQUENCE.build(puzzle, question, context, horizon=horizon), context):
+            return

@@ -1,0 +1,50 @@
+"""The strengthenings of the peg methods, each a switch with the questions for which it is unsound."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pegarrow.core.method import Option, Switch
+from pegarrow.core.questions import Objective, Question, Task
+from pegarrow.peg.puzzle import PegPuzzle
+
+
+def _when_listing(reason: str) -> Callable[[PegPuzzle, Question], str | None]:
+    return lambda puzzle, question: None if question.task is Task.SOLVE else reason
+
+
+def _order_matters(puzzle: PegPuzzle, question: Question) -> str | None:
+    if question.objective is Objective.MOVES:
+        return "the order of jumps decides which of them chain into one move"
+    return MOVE_ORDERING.unsound(puzzle, question)
+
+
+CLASS = Switch("class", "refute by position class, and bound the pegs left by it")
+PAGODA = Switch(
+    "pagoda",
+    "refute by a pagoda function from the LP, and cut off positions by others",
+    unsound=lambda puzzle, question: (
+        None if puzzle.has_goal else "with no goal, there is no weight to keep above"
+    ),
+)
+REACHABILITY = Switch("reachability", "leave out each jump until the first step at which it could be made")
+ORDERING = Switch(
+    "ordering", "allow one order of independent jumps or moves", drops_solutions=True, unsound=_order_matters
+)
+# The same switch, for methods that order whole moves when asked for the fewest.
+MOVE_ORDERING = replace(
+    ORDERING, unsound=_when_listing("each order of the same jumps is a solution of its own")
+)
+SYMMETRY = Switch(
+    "symmetry",
+    "allow one of each set of symmetric first jumps",
+    drops_solutions=True,
+    unsound=_when_listing("each image of a solution is a solution of its own"),
+)
+SPLIT = Switch(
+    "split",
+    "solve groups of pegs that provably cannot meet one by one",
+    unsound=_when_listing("the groups' jumps can be interleaved in many ways"),
+)
+EVERY_SWITCH = (CLASS, PAGODA, REACHABILITY, MOVE_ORDERING, SYMMETRY, SPLIT)
+
+HORIZON = Option("horizon", "the most steps; a horizon too short for some game proves less", int, least=0)

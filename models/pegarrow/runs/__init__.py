@@ -1,0 +1,1 @@
+"""Finds a method, runs it on a puzzle, and labels the outcome."""

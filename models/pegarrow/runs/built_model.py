@@ -1,0 +1,144 @@
+"""Hands a researcher the CP-SAT model of a formulation, to change, solve or export."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from pegarrow.core.context import Context
+from pegarrow.core.errors import UsageError
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Objective, Question, Task
+from pegarrow.core.results import CHANGED, Count, Result
+from pegarrow.cpsat.formulation import formulation
+from pegarrow.cpsat.model import Model
+from pegarrow.cpsat.solver import Values
+from pegarrow.cpsat.solving import objective_value
+from pegarrow.puzzles import Puzzle, ask
+from pegarrow.runs import registry, runner
+from pegarrow.runs.options import Options, prepare
+
+if TYPE_CHECKING:
+    from pegarrow.cpsat.types import CpModel
+
+
+@dataclass(frozen=True)
+class BuiltModel:
+    """Change `model` in any CP-SAT way, over `variables[family][key]`. Claims are then about the changed model."""
+
+    puzzle: Puzzle = field(repr=False)
+    question: Question
+    method: str
+    _built: Model = field(repr=False)
+    _pristine: CpModel = field(repr=False)
+    _uses: tuple[str, ...] = field(repr=False)
+
+    @property
+    def model(self) -> CpModel:
+        return self._built.cp
+
+    @property
+    def variables(self) -> Mapping[str, Mapping[Any, Any]]:
+        return self._built.variables
+
+    def solve(self, **options: Unpack[Options]) -> Result[Any]:
+        """Under an objective of your own, the result's is `minimize` or `maximize`; under none, it is `any`."""
+        return runner.answer(self.puzzle, *self._prepare(Task.SOLVE, options))
+
+    def count(self, **options: Unpack[Options]) -> Count:
+        return runner.tally(self.puzzle, *self._prepare(Task.COUNT, options))
+
+    def solutions(self, **options: Unpack[Options]) -> Generator[Any, None, None]:
+        return runner.stream(self.puzzle, *self._prepare(Task.ENUMERATE, options))
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Write a CpModelProto: as text if the name ends in txt, otherwise binary."""
+        if self._built.cuts is not None:
+            raise UsageError(
+                f"{self.method} adds constraints while it solves, so no one file holds its model"
+            )
+        if not self.model.export_to_file(os.fspath(path)):  # It reports failure only this way.
+            raise UsageError(f"cannot write the model to {Path(path)}")
+
+    def _prepare(self, task: Task, options: Options) -> tuple[Method, Context]:
+        if task is not Task.SOLVE and self.question.task is Task.SOLVE:
+            raise UsageError(
+                "a model built for solving may leave out or repeat solutions; build it with counting=True"
+            )
+        for name in options.keys() & {"method", "switches", "options"}:
+            raise UsageError(f"give '{name}' to pegarrow.build(); the model is already built")
+        cp = self.model.clone()  # Lazy cuts then stay out of the caller's model.
+        objective = self._objective(cp)
+        changed = objective is not self.question.objective or _feasible_set(cp) != _feasible_set(
+            self._pristine
+        )
+        values: dict[
+            Any, int
+        ] = {}  # An objective of the caller's has no value by the rules: only by the model.
+
+        def decode(assignment: Values) -> Any:
+            solution = self._built.decode(assignment)
+            if objective.is_the_models and task is Task.SOLVE:
+                values[solution] = round(objective_value(cp, assignment))
+            return solution
+
+        model = replace(self._built, cp=cp, decode=decode, one_to_one=self._built.one_to_one and not changed)
+        name = self.method + CHANGED * changed
+        method = formulation(name, self.puzzle.kind, lambda *_: model, [objective], uses=self._uses)
+        method, context = prepare(self.puzzle, Question(task, objective), {**options, "method": method})
+        if objective.is_the_models:
+            by_the_rules = context.replay
+            context.replay = lambda solution: by_the_rules(solution) or values.get(solution)
+        return method, context
+
+    def _objective(self, cp: CpModel) -> Objective:
+        if cp.proto.has_floating_point_objective():
+            raise UsageError(
+                "CP-SAT rounds an objective with fractions, so its optimum is not exact; scale it to whole numbers"
+            )
+        if not cp.proto.has_objective():
+            return Objective.ANY
+        if self._pristine.proto.has_objective() and str(cp.proto.objective) == str(
+            self._pristine.proto.objective
+        ):
+            return self.question.objective
+        return Objective.MAXIMIZE if cp.proto.objective.scaling_factor < 0 else Objective.MINIMIZE
+
+
+def _feasible_set(cp: CpModel) -> str:
+    """What decides the model's assignments, as text."""
+    cp = cp.clone()
+    cp.clear_hints()
+    cp.clear_objective()
+    cp.proto.search_strategy.clear()
+    return str(cp.proto)
+
+
+def build(
+    puzzle: Puzzle,
+    objective: str | None = None,
+    *,
+    method: str | Method = "cpsat",
+    counting: bool = False,
+    switches: Mapping[str, bool] | None = None,
+    options: Mapping[str, object] | None = None,
+) -> BuiltModel:
+    """Build the model for an objective or, with `counting`, the one for counts and enumeration.
+
+    Switches that drop solutions as equivalent are off unless asked for, since a side constraint can tell them apart.
+    """
+    if counting and objective is not None:
+        raise UsageError("a model for counting takes no objective")
+    question = ask(puzzle, Task.ENUMERATE if counting else Task.SOLVE, objective)
+    chosen = registry.find(method, puzzle.kind, question)
+    if chosen.build is None:
+        able = ", ".join(m.name for m in registry.methods(puzzle.kind) if m.build and m.answers(question))
+        raise UsageError(f"{chosen.name} has no single CP-SAT model; these do: {able}")
+    cautious = {switch.name: False for switch in chosen.switches if switch.drops_solutions}
+    settings = Options(method=chosen, switches=cautious | dict(switches or {}), options=options or {})
+    _, context = prepare(puzzle, question, settings)
+    built = chosen.build(puzzle, question, context)
+    return BuiltModel(puzzle, question, context.method, built, built.cp.clone(), tuple(chosen.uses))

@@ -1,0 +1,115 @@
+"""The options that every run takes, checked and turned into a run context."""
+
+import math
+import threading
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
+from typing import Any, TypedDict
+
+from pegarrow.arrow.puzzle import ArrowPuzzle, Path
+from pegarrow.core.context import Context, Parameter, Progress, Setting
+from pegarrow.core.errors import CheckError, UsageError
+from pegarrow.core.limits import Limits
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Objective, Question
+from pegarrow.puzzles import Puzzle
+from pegarrow.runs import registry
+
+_PATHS_REMEMBERED = 64  # Methods give the press vectors of one path together, so a few are enough.
+
+
+class Options(TypedDict, total=False):
+    method: str | Method  # Default "auto".
+    time_limit: float | None  # Seconds. Default none.
+    memory_limit: float | None  # Megabytes. Default half of the machine's.
+    workers: int  # Default 1.
+    seed: int  # Default 0.
+    switches: Mapping[str, bool]
+    options: Mapping[str, object]  # The method's own.
+    parameters: Mapping[str, Parameter]  # CP-SAT's own.
+    observer: Callable[[Progress], None] | None
+    cancel: threading.Event | None
+
+
+def prepare(puzzle: Puzzle, question: Question, options: Options) -> tuple[Method, Context]:
+    check(options)
+    limits = Limits(options.get("time_limit"), options.get("memory_limit"), options.get("cancel"))
+    method = registry.find(options.get("method", "auto"), puzzle.kind, question)
+    context = Context(
+        question=question,
+        replay=_replayer(puzzle, question, method),
+        method=method.name,
+        limits=limits,
+        workers=options.get("workers", 1),
+        seed=options.get("seed", 0),
+        switches=settle_switches(method, puzzle, question, options.get("switches", {})),
+        parameters=options.get("parameters", {}),
+        observer=options.get("observer"),
+        options=settle_options(method, options.get("options", {})),
+    )
+    return method, context
+
+
+def settle_switches(
+    method: Method, puzzle: Puzzle, question: Question, asked: Mapping[str, bool]
+) -> dict[str, bool]:
+    """The position of each of the method's switches for this question."""
+    known = [switch.name for switch in method.switches]
+    for name, position in asked.items():
+        if name not in known:
+            raise UsageError(f"{method.name} has no switch '{name}'; it has: {', '.join(known) or 'none'}")
+        if not isinstance(position, bool):
+            raise UsageError(f"switch '{name}' must be true or false, not {position!r}")
+    settled = {}
+    for switch in method.switches:
+        fault = switch.unsound(puzzle, question)
+        if fault and asked.get(switch.name):
+            raise UsageError(f"switch '{switch.name}' is unsound for '{question}': {fault}")
+        settled[switch.name] = not fault and asked.get(switch.name, switch.default)
+    return settled
+
+
+def settle_options(method: Method, asked: Mapping[str, object]) -> dict[str, Setting | None]:
+    """The value of each of the method's own options."""
+    known = {option.name: option for option in method.options}
+    for name in asked.keys() - known.keys():
+        raise UsageError(f"{method.name} has no option '{name}'; it has: {', '.join(known) or 'none'}")
+    return {name: o.default if asked.get(name) is None else o.read(asked[name]) for name, o in known.items()}
+
+
+def check(options: Mapping[str, Any]) -> None:
+    for name in options.keys() - Options.__annotations__.keys():
+        raise UsageError(f"unknown option '{name}'; use {', '.join(Options.__annotations__)}")
+    for name in ("time_limit", "memory_limit"):
+        limit = options.get(name)
+        if limit is not None and not (isinstance(limit, int | float) and 0 <= limit <= math.inf):
+            raise UsageError(f"the {name.replace('_', ' ')} must be a number, 0 or more, not {limit!r}")
+    for name, least, most in (("workers", 1, 1024), ("seed", 0, 2**31 - 1)):
+        number = options.get(name, least)
+        if not (isinstance(number, int) and least <= number <= most):
+            raise UsageError(f"{name} must be a whole number from {least} to {most}, not {number!r}")
+
+
+def _replayer(puzzle: Puzzle, question: Question, method: Method) -> Callable[[Any], int | None]:
+    """The check that every solution passes before anyone sees it."""
+    check_path = _path_checker(puzzle) if isinstance(puzzle, ArrowPuzzle) else None
+
+    objective = Objective.ANY if question.objective.is_the_models else question.objective
+
+    def replay(solution: Any) -> int | None:
+        try:
+            value = puzzle.replay(solution, objective)
+            if check_path is not None:
+                check_path(solution.path)
+        except CheckError as error:
+            raise CheckError(f"{method.name} gave a wrong solution: {error}") from None
+        return value
+
+    return replay
+
+
+def _path_checker(puzzle: ArrowPuzzle) -> Callable[[Path], None]:
+    from pegarrow.arrow.analysis import graph  # Loaded late: peg runs need no networkx.
+
+    arcs = cache(lambda: graph.possible_arrows(puzzle))
+    return lru_cache(_PATHS_REMEMBERED)(lambda path: graph.check_path(puzzle, arcs(), path))

@@ -1,0 +1,178 @@
+"""Runs a method, replays what it finds, and labels the outcome no more strongly than it deserves."""
+
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Unpack, overload
+
+from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.errors import CheckError, Incomplete, Interrupted
+from pegarrow.core.limits import Stopped
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Objective, Task
+from pegarrow.core.results import Count, CountStatus, Result, Status, Stop
+from pegarrow.peg.puzzle import PegPuzzle, PegSolution
+from pegarrow.puzzles import Puzzle, Solution, ask
+from pegarrow.runs.options import Options, prepare
+
+
+@overload
+def solve(
+    puzzle: ArrowPuzzle, objective: str | None = None, **options: Unpack[Options]
+) -> Result[ArrowSolution]: ...
+@overload
+def solve(
+    puzzle: PegPuzzle, objective: str | None = None, **options: Unpack[Options]
+) -> Result[PegSolution]: ...
+@overload
+def solve(puzzle: Puzzle, objective: str | None = None, **options: Unpack[Options]) -> Result[Solution]: ...
+def solve(puzzle: Puzzle, objective: str | None = None, **options: Unpack[Options]) -> Result[Solution]:
+    """Find the best solution or prove that there is none. At a limit, give the best so far."""
+    return answer(puzzle, *prepare(puzzle, ask(puzzle, Task.SOLVE, objective), options))
+
+
+def answer(puzzle: Puzzle, method: Method, context: Context) -> Result[Any]:
+    assert method.solve is not None
+    question, last_word = context.question, Answer(Status.UNKNOWN)
+    with _stoppable() as ending:
+        claim = method.solve(puzzle, question, context)
+        if not isinstance(claim, Answer):
+            raise CheckError(f"{method.name} returned {claim!r:.60}, not a pegarrow.Answer")
+        last_word = context.accept(claim)
+    status = _status(last_word, context)
+    settled = context.closed or status is Status.INFEASIBLE
+    unsettled_stop = Stop.METHOD if ending.stop is Stop.FINISHED else ending.stop
+    result: Result[Solution] = Result(
+        puzzle=puzzle,
+        status=status,
+        objective=question.objective,
+        value=context.value,
+        bound=None if status is Status.INFEASIBLE else context.bound,
+        solution=context.best,
+        method=context.method,
+        seconds=context.limits.elapsed,
+        stop=ending.stop if settled else unsettled_stop,
+        reason=(None if context.closed else last_word.reason) or ending.reason,
+        statistics=context.statistics,
+        stages=tuple(context.stages),
+    )
+    if ending.by_keyboard:
+        raise Interrupted(result)
+    return result
+
+
+def count(puzzle: Puzzle, *, paths: bool = False, **options: Unpack[Options]) -> Count:
+    """Count the solutions or, with `paths`, the distinct arrow paths. At a limit, give a lower bound."""
+    return tally(puzzle, *prepare(puzzle, ask(puzzle, Task.COUNT, paths=paths), options))
+
+
+def tally(puzzle: Puzzle, method: Method, context: Context) -> Count:
+    with _stoppable() as ending:
+        if method.count is None:
+            for _ in _replayed(method, puzzle, context):
+                pass
+        else:
+            total = method.count(puzzle, context.question, context)
+            if not isinstance(total, int) or total < context.count:
+                raise CheckError(
+                    f"{method.name} counted {total!r:.60}, but there are {context.count} or more"
+                )
+            context.tally(total)
+        context.credit()
+    return _counted(puzzle, context, ending)
+
+
+@overload
+def solutions(
+    puzzle: ArrowPuzzle, *, paths: bool = False, **options: Unpack[Options]
+) -> Generator[ArrowSolution, None, None]: ...
+@overload
+def solutions(
+    puzzle: PegPuzzle, *, paths: bool = False, **options: Unpack[Options]
+) -> Generator[PegSolution, None, None]: ...
+@overload
+def solutions(
+    puzzle: Puzzle, *, paths: bool = False, **options: Unpack[Options]
+) -> Generator[Solution, None, None]: ...
+def solutions(
+    puzzle: Puzzle, *, paths: bool = False, **options: Unpack[Options]
+) -> Generator[Solution, None, None]:
+    """Stream every solution or, with `paths`, one for each distinct arrow path.
+
+    If the stream ends, it was complete: a limit raises `Incomplete`.
+    """
+    return stream(puzzle, *prepare(puzzle, ask(puzzle, Task.ENUMERATE, paths=paths), options))
+
+
+def stream(puzzle: Puzzle, method: Method, context: Context) -> Generator[Any, None, None]:
+    with _stoppable() as ending:
+        yield from _replayed(method, puzzle, context)
+    if ending.stop is not Stop.FINISHED:
+        raise Incomplete(_counted(puzzle, context, ending))
+
+
+@dataclass
+class _Ending:
+    stop: Stop = Stop.FINISHED
+    reason: str | None = None
+    by_keyboard: bool = False
+
+
+@contextmanager
+def _stoppable() -> Iterator[_Ending]:
+    ending = _Ending()
+    try:
+        yield ending
+        return
+    except Stopped as error:
+        stop, reason = error.stop, str(error)
+    except KeyboardInterrupt:
+        stop, reason, ending.by_keyboard = Stop.INTERRUPTED, str(Stopped(Stop.INTERRUPTED)), True
+    except MemoryError:
+        stop, reason = Stop.MEMORY, "the machine ran out of memory"
+    except RecursionError:
+        stop, reason = Stop.METHOD, "the puzzle is too deep for this method's recursion"
+    ending.stop, ending.reason = stop, reason
+
+
+def _status(answer: Answer, context: Context) -> Status:
+    if context.best is None:
+        return Status.INFEASIBLE if answer.status == Status.INFEASIBLE else Status.UNKNOWN
+    optimal = context.closed and context.question.objective is not Objective.ANY
+    return Status.OPTIMAL if optimal else Status.FEASIBLE
+
+
+def _replayed(method: Method, puzzle: Puzzle, context: Context) -> Iterator[Any]:
+    assert method.solutions is not None
+    listing = iter(method.solutions(puzzle, context.question, context))
+    values = set()
+    try:
+        for number, solution in enumerate(listing, 1):
+            values.add(context.replay(solution))
+            if len(values) > 1:
+                raise CheckError(f"{method.name} listed games that leave different numbers of pegs")
+            context.tally(number)
+            yield solution
+            context.check()
+    finally:
+        if isinstance(listing, Generator):
+            listing.close()  # Ends a solver thread now, not when the garbage is collected.
+
+
+def _counted(puzzle: Puzzle, context: Context, ending: _Ending) -> Count:
+    result = Count(
+        puzzle=puzzle,
+        status=CountStatus.EXACT if ending.stop is Stop.FINISHED else CountStatus.AT_LEAST,
+        count=context.count,
+        paths=context.question.paths,
+        method=context.method,
+        seconds=context.limits.elapsed,
+        stop=ending.stop,
+        reason=ending.reason,
+        statistics=context.statistics,
+        stages=tuple(context.stages),
+    )
+    if ending.by_keyboard:
+        raise Interrupted(result)
+    return result

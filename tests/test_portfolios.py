@@ -1,0 +1,101 @@
+"""Each stage of each portfolio, forced on puzzles small enough for backtracking."""
+
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+from hypothesis import given, settings
+
+import pegarrow
+from pegarrow import Method, PegPuzzle, Question, Task
+from pegarrow.arrow import portfolio as arrows
+from pegarrow.core.portfolio import count_by, solve_by
+from pegarrow.modelling import peg as peg_parts
+from pegarrow.peg import portfolio as pegs
+from pegarrow.peg.switches import EVERY_SWITCH
+from pegarrow.runs.options import prepare
+from support import arrow_puzzles, block, every_solution, peg_puzzles, referee
+
+
+def each_stage_is_sound(puzzle, stages_of):
+    """Alone, but for the first solution that the later stages of fewest moves build on."""
+    for objective in puzzle.objectives:
+        question, truth = Question(Task.SOLVE, objective), referee(puzzle, objective)
+        stages = list(islice(stages_of(puzzle, question, prepare(puzzle, question, {})[1]), 20))
+        for stage in stages:
+
+            def solve(puzzle, question, context, stage=stage, truth=truth):
+                if question.objective == "moves" and stage is stages[-1]:  # noqa: B023
+                    if truth.solution is None:
+                        return pegarrow.Answer("infeasible")
+                    context.offer(max(every_solution(puzzle), key=lambda game: len(game.moves)))
+                return solve_by([replace(stage, when=lambda *_: True)], puzzle, question, context)
+
+            switches = EVERY_SWITCH if puzzle.kind == "peg" else ()
+            result = pegarrow.solve(
+                puzzle,
+                objective,
+                method=Method("forced", puzzle.kind, "", [objective], solve, switches=switches),
+            )
+            assert not result.settled or (result.status, result.value) == (truth.status, truth.value), stage
+            assert (
+                result.bound is None
+                or truth.value is None
+                or objective.sign * (truth.value - result.bound) >= 0
+            )
+        assert result.settled, stage  # The last stage is complete.
+
+
+@pytest.mark.parametrize("stages_of", [pegs.auto_stages, pegs.cpsat_stages])
+def test_peg_stages(stages_of, monkeypatch):
+    monkeypatch.setattr(pegs, "SHORT_HORIZONS_FROM", 1)
+    monkeypatch.setattr(pegs, "count", lambda: range(1))
+    settings(max_examples=30)(given(peg_puzzles(6))(lambda puzzle: each_stage_is_sound(puzzle, stages_of)))()
+
+
+@pytest.mark.parametrize(
+    "thresholds", [{}, {"MODULO_FREE_CELLS": 0}, {"MODULO_FREE_CELLS": 0, "BOUNDABLE_FREE_CELLS": 0}]
+)
+def test_arrow_stages(thresholds, monkeypatch):
+    for name, value in {"SMALL_CELLS": 0, **thresholds}.items():
+        monkeypatch.setattr(arrows, name, value)
+    settings(max_examples=15)(given(arrow_puzzles(6))(lambda p: each_stage_is_sound(p, arrows.auto_stages)))()
+
+
+@settings(max_examples=40)
+@given(arrow_puzzles(7) | peg_puzzles(6))
+def test_counting_stages(puzzle):
+    table = arrows.COUNT if puzzle.kind == "arrow" else pegs.COUNT
+    for first in range(len(table)):
+        stages = [replace(stage, when=lambda *_: True) for stage in table[first:]]
+        method = Method("forced", puzzle.kind, count=lambda *run, stages=stages: count_by(stages, *run))
+        assert pegarrow.count(puzzle, method=method).count == len(every_solution(puzzle))
+
+
+def test_the_default_without_the_referee_agrees_with_it(monkeypatch):
+    monkeypatch.setattr(pegs, "BACKTRACKING_PEGS", 0)
+    sample = pegarrow.load("solitar")
+    for objective in sample.objectives:
+        result = pegarrow.solve(sample, objective)
+        assert result.value == referee(sample, objective).value and "backtracking" not in result.stages
+
+
+def test_a_split_count_names_every_stage_and_is_checked_by_none_of_them():
+    small, large = [(100, 0), (101, 0)], pegarrow.load("triangle")
+    puzzle = PegPuzzle([*large.pegs, *small], [*large.holes, *small, (102, 0)], "triangular")
+    counted = pegarrow.count(puzzle)
+    assert {"backtracking", "sweep"} <= set(counted.stages)
+    assert pegarrow.certify(counted).second_opinion.method not in counted.stages
+
+
+def test_independence_is_derived_from_what_a_method_can_reach():
+    shipped = {method.name: method for method in pegarrow.methods("peg")}
+    assert not shipped["cpsat-textbook"].is_independent_of(shipped["sweep"])
+    assert shipped["backtracking"].is_independent_of(shipped["sweep"])
+    counting = {
+        "window": lambda puzzle, *_: len(peg_parts.Window(puzzle).cells),
+        "library": lambda puzzle, *_: pegarrow.count(puzzle).count,
+        "rules": lambda puzzle, *_: len(list(puzzle.jumps(block(2, 1).pegs))),
+    }
+    mine = {name: Method(name, "peg", count=count) for name, count in counting.items()}
+    assert [name for name in mine if mine[name].is_independent_of(shipped["sweep"])] == ["rules"]
