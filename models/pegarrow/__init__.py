@@ -5,7 +5,7 @@ The names listed here are the public interface. The modules below them may chang
 
 from pegarrow.arrow.generate import generate_arrow
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution, Direction
-from pegarrow.certificates.certificate import Certificate
+from pegarrow.certificates.certificate import Certificate, Proof
 from pegarrow.certificates.checking.results import Verdict
 from pegarrow.certificates.checking.verifier import verify
 from pegarrow.certificates.making.prover import certify
@@ -63,6 +63,7 @@ __all__ = [
     "PegSolution",
     "PegarrowError",
     "Progress",
+    "Proof",
     "Puzzle",
     "Question",
     "Result",

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from operator import index
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Required, TypedDict, cast
 
 from pegarrow.core.cells import Cell, as_cell
 from pegarrow.core.results import AnyResult
@@ -17,7 +17,21 @@ from pegarrow.puzzles import Solution
 FORMAT = "pegarrow-certificate"
 VERSION = 1  # A stored DRAT proof fits one CNF exactly, so any change to an encoding needs a new version.
 
-Proof = Mapping[str, Any]  # Its "kind", and whatever that kind needs.
+ProofKind = Literal[
+    "extreme", "class", "pagoda", "golden", "exit", "trap", "crowd", "cut", "congruence", "drat"
+]
+# Its kind, and whatever that kind needs. One from a file may hold anything, so the checker reads each field with care.
+Proof = TypedDict(
+    "Proof",
+    {
+        "kind": Required[ProofKind],
+        "cell": Cell,
+        "cells": list[Cell],
+        "weights": list[tuple[Cell, int]],
+        "zlib-base64": str,
+    },
+    total=False,
+)
 
 
 @dataclass(frozen=True)
@@ -56,7 +70,7 @@ def from_record(record: Mapping[str, Any]) -> Certificate:
         second = record["second_opinion"]
         return Certificate(
             records.from_record(record["result"]),
-            tuple(map(dict, record["proofs"])),
+            tuple(cast(Proof, dict(proof)) for proof in record["proofs"]),
             tuple(map(records.read_solution, record["solutions"])),
             None if second is None else records.from_record(second),
         )

@@ -14,10 +14,6 @@ from pegarrow.peg.lattice import Lattice
 from pegarrow.peg.puzzle import PegPuzzle, jumped
 
 
-def _goal(puzzle: PegPuzzle) -> list[Cell]:
-    return sorted(puzzle.target or filter(None, [puzzle.reach]))
-
-
 def _parities(lattice: Lattice, pegs: Iterable[Cell]) -> list[int]:
     """A jump changes the pegs on each of three diagonal colours by one, so their differences keep their parity."""
     colourings = lattice.colourings
@@ -39,7 +35,7 @@ def _position_class(puzzle: PegPuzzle, rival: Rival, proof: Proof) -> str | None
 
 def _golden(puzzle: PegPuzzle, rival: Rival, proof: Proof) -> str | None:
     cell = as_cell(proof["cell"], "a cell")
-    if cell in _goal(puzzle) and is_out_of_reach(puzzle, cell):
+    if cell in puzzle.goal_cells and is_out_of_reach(puzzle, cell):
         return f"Conway's golden-ratio pagoda function about {label(cell)} starts below the 1 of a peg there"
     return None
 
@@ -51,7 +47,7 @@ def _pagoda(puzzle: PegPuzzle, rival: Rival, proof: Proof) -> str | None:
         return None
     if puzzle.target is None and any(value < 0 for value in weight.values()):
         return None  # The other pegs of the last position could then lower its total.
-    start, end = (sum(weight[cell] for cell in cells) for cells in (puzzle.pegs, _goal(puzzle)))
+    start, end = (sum(weight[cell] for cell in cells) for cells in (puzzle.pegs, puzzle.goal_cells))
     return (
         f"a pagoda function, which no jump raises, is {start} at the start and {end} at the goal"
         if start < end

@@ -107,7 +107,7 @@ def _after_shared_steps(cnf: Cnf, peg: dict[Cell, int], jumps: list[Jump], horiz
 
 
 def _add_ending(cnf: Cnf, puzzle: PegPuzzle, last: dict[Cell, int]) -> None:
-    for cell in sorted(puzzle.target or filter(None, [puzzle.reach])):
+    for cell in puzzle.goal_cells:
         cnf.add(last.get(cell, -cnf.true))
     if puzzle.target is not None:
         for cell, peg in last.items():

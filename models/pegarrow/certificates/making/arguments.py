@@ -27,7 +27,7 @@ def proposals(rival: Rival, context: Context) -> Iterator[Proof]:
 
 
 def _pagodas(puzzle: PegPuzzle, context: Context) -> Iterator[Proof]:
-    for cell in sorted(puzzle.target or filter(None, [puzzle.reach])):
+    for cell in puzzle.goal_cells:
         yield {"kind": "golden", "cell": cell}
     if pagoda := PagodaFinder(puzzle, usable_holes(puzzle, context.check), context).refuting(puzzle.pegs):
         yield {"kind": "pagoda", "weights": sorted(pagoda.weights.items())}
