@@ -49,11 +49,50 @@ def test_there_are_no_values_without_a_solution():
     assert solver.search(choose(9, 4)[0], context(), effort=0) == solver.Outcome(None, proved=False)
 
 
-def test_a_gap_limit_cannot_make_an_optimum():
+def test_a_gap_limit_takes_effect_and_cannot_make_an_optimum():
     result = pegarrow.solve(
         pegarrow.load("condenser"), method="cpsat-textbook", parameters={"absolute_gap_limit": 99}
     )
-    assert result.value == 14
+    assert (result.status, result.stop) == ("feasible", "method-limit") and result.bound < 14 <= result.value
+    assert "absolute_gap_limit" in result.reason
+
+
+@pytest.mark.parametrize("method", ["cpsat", "cpsat-counts", "cpsat-steps"])
+@pytest.mark.parametrize("limit", ["max_time_in_seconds", "max_deterministic_time"])
+def test_a_limit_of_the_solvers_own_ends_the_run(method, limit):
+    result = pegarrow.solve(block(4, 4), method=method, parameters={limit: 0}, time_limit=30)
+    assert result.stop == "method-limit" and limit in result.reason
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("use_probing_search", True),
+        ("num_workers", 2),
+        ("num_search_workers", 1),
+        ("instantiate_all_variables", False),
+        ("max_time_in_seconds", -1),
+        ("max_memory_in_mb", 100),
+        ("subsolvers", ["nope"]),
+    ],
+)
+def test_a_parameter_that_cannot_take_effect_is_refused_by_name(name, value):
+    with pytest.raises(UsageError, match=name):
+        pegarrow.count(pegarrow.load("condenser"), method="cpsat", parameters={name: value})
+
+
+def test_a_parameter_that_no_solver_saw_is_named(caplog):
+    with pytest.raises(UsageError, match="no solver, so random_seed"):
+        pegarrow.solve(block(2, 2), method="sweep", parameters={"random_seed": 1})
+    pegarrow.solve(block(2, 2), parameters={"random_seed": 1})
+    assert "random_seed had no effect" in caplog.text
+
+
+@pytest.mark.parametrize("options", [{"log": True}, {"parameters": {"log_search_progress": True}}])
+def test_the_log_goes_to_standard_error(options, capfd):
+    pegarrow.solve(pegarrow.load("condenser"), "any", method="cpsat", **options)
+    printed = capfd.readouterr()
+    assert not printed.out and "CP-SAT" in printed.err
 
 
 def test_a_negative_value_has_a_remainder():

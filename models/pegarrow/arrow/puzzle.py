@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from types import NoneType
 from typing import ClassVar, Literal
 
 from pegarrow.core.cells import Cell, as_cell, is_frozen, label
@@ -42,6 +43,11 @@ def heading(cell: Cell, neighbour: Cell) -> int:
     return _DIRECTION_OF_STEP[neighbour[0] - cell[0], neighbour[1] - cell[1]]
 
 
+def _plain(times: object) -> object:
+    """NumPy's integers as Python's. Anything else is left for the replay to refuse."""
+    return times.__index__() if hasattr(times, "__index__") and not isinstance(times, bool) else times
+
+
 @dataclass(frozen=True, slots=True)
 class ArrowSolution:
     """Press counts by row, None where a cell cannot be pressed, and the path that they make."""
@@ -50,8 +56,10 @@ class ArrowSolution:
     path: Path
 
     def __post_init__(self) -> None:
-        if not is_frozen(self.presses):
-            object.__setattr__(self, "presses", tuple(map(tuple, self.presses)))
+        if not (
+            is_frozen(self.presses) and {type(n) for row in self.presses for n in row} <= {int, NoneType}
+        ):
+            object.__setattr__(self, "presses", tuple(tuple(map(_plain, row)) for row in self.presses))
         if not is_frozen(self.path):
             object.__setattr__(self, "path", tuple(as_cell(cell, "a cell of the path") for cell in self.path))
 
@@ -95,6 +103,9 @@ class ArrowPuzzle(Pictured):
                     "a missing cell" if inside else f"off the board, {self.width} wide and {self.height} high"
                 )
                 raise InputError(f"{key} {label(cell)} is {where} (a cell is [column, row], from 0)", key=key)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: vars(self)[name] for name in ("rows", "start", "goal", "exit", "locked")}  # No caches.
 
     @property
     def width(self) -> int:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from operator import index
 from typing import Any, TypeVar
 
 from pegarrow.core.errors import CheckError
 from pegarrow.core.limits import Limits
 from pegarrow.core.questions import Objective, Question, Task
-from pegarrow.core.results import Status
+from pegarrow.core.results import Status, printable
 
 Setting = bool | int | float | str
 Parameter = Setting | list[str]
@@ -45,6 +46,8 @@ class Progress:
     value: int | None
     bound: int | None
     count: int
+    solution: Any = field(default=None, repr=False)
+    stages: tuple[str, ...] = field(default=(), repr=False)
 
 
 @dataclass(eq=False)
@@ -89,13 +92,13 @@ class Context:
         if self.question.objective is Objective.ANY:
             return
         if self.bound is None or self._better(self.bound, bound):
-            self.bound = bound
+            self.bound = index(bound) if hasattr(bound, "__index__") else bound
             self._report()
 
     def tally(self, count: int) -> None:
         """Record that there are at least `count` solutions."""
         if count > self.count:
-            self.count = count
+            self.count = printable(index(count))
             self._report()
 
     def accept(self, answer: Answer) -> Answer:
@@ -136,7 +139,8 @@ class Context:
     def spend(self, **amounts: float) -> None:
         """Add to the run's statistics."""
         for name, amount in amounts.items():
-            self.statistics[name] = self.statistics.get(name, 0) + amount
+            plain = index(amount) if hasattr(amount, "__index__") else float(amount)  # It may be NumPy's.
+            self.statistics[name] = self.statistics.get(name, 0) + plain
 
     @property
     def closed(self) -> bool:
@@ -152,4 +156,8 @@ class Context:
             raise CheckError(f"{self.method} claims the bound {self.bound}, but found the value {self.value}")
         self.credit()
         if self.observer is not None:
-            self.observer(Progress(self.limits.elapsed, self.value, self.bound, self.count))
+            self.observer(
+                Progress(
+                    self.limits.elapsed, self.value, self.bound, self.count, self.best, tuple(self.stages)
+                )
+            )

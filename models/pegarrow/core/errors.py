@@ -6,6 +6,14 @@ from pegarrow.core.results import AnyResult, Count
 class PegarrowError(Exception):
     """Base class. The message is written for the user and needs no traceback."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """By default it would be rebuilt from its message, which is not what most constructors here take."""
+        return _rebuilt, (type(self), self.args), vars(self)
+
+
+def _rebuilt(kind: type[BaseException], arguments: tuple[object, ...]) -> BaseException:
+    return kind.__new__(kind, *arguments)
+
 
 class InputError(PegarrowError, ValueError):
     """A file, or the arguments of a constructor, do not describe what they should."""
@@ -57,3 +65,6 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, result: AnyResult) -> None:
         super().__init__()
         self.result = result
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Interrupted, (self.result,)

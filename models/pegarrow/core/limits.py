@@ -3,6 +3,8 @@
 import math
 import threading
 import time
+from contextlib import suppress
+from pathlib import Path
 
 from pegarrow.core.results import Stop
 
@@ -23,6 +25,27 @@ class Stopped(Exception):
     def __init__(self, stop: Stop, reason: str | None = None) -> None:
         super().__init__(reason or _WORDS[stop])
         self.stop = stop
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Stopped, (self.stop, str(self))
+
+
+def default_memory_limit(root: Path = Path("/")) -> float:
+    """In megabytes: half of the machine's memory or, if less, of what this process's cgroup or any above it allows."""
+    import psutil  # Loaded late: a short run never needs it.
+
+    sizes = [psutil.virtual_memory().total]
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, group = line.split(":", 2)
+            if not controllers or "memory" in controllers.split(","):
+                mount, name = ("memory", "memory.limit_in_bytes") if controllers else ("", "memory.max")
+                for folder in [Path(group), *Path(group).parents]:
+                    with suppress(OSError, ValueError):  # It is absent, or says "max".
+                        sizes.append(
+                            int((root / "sys/fs/cgroup" / mount / folder.relative_to("/") / name).read_text())
+                        )
+    return min(sizes) / 2 / MEGABYTE
 
 
 class Limits:
@@ -68,6 +91,6 @@ class Limits:
         import psutil  # Loaded late: a short run never needs it.
 
         if self._bytes is None:
-            self._bytes = psutil.virtual_memory().total / 2
+            self._bytes = default_memory_limit() * MEGABYTE
         if psutil.Process().memory_info().rss + size > self._bytes:
             raise Stopped(Stop.MEMORY)

@@ -41,6 +41,25 @@ class Evidence(StrEnum):
     CERTIFIED = "certified"
 
 
+class _Huge(int):
+    """Python refuses to write an integer of over 4,300 digits, unless its limit is lifted for the whole process."""
+
+    def __repr__(self) -> str:
+        return format(self)
+
+    __str__ = __repr__
+
+    def __format__(self, style: str) -> str:
+        from decimal import Decimal  # Loaded late: such counts are rare.
+
+        return format(Decimal(self), style.removesuffix("d") + "f")
+
+
+def printable(number: int) -> int:
+    """The same number, which can be printed however many digits it has."""
+    return _Huge(number) if type(number) is int and number.bit_length() > 2000 else number
+
+
 @dataclass(frozen=True, kw_only=True)
 class _Run(Pictured):
     puzzle: Any = field(repr=False)
@@ -77,6 +96,9 @@ class Count(_Run):
     status: CountStatus
     count: int
     paths: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "count", printable(self.count))
 
     @property
     def settled(self) -> bool:

@@ -7,9 +7,9 @@ timeout, and aborts the process off the main thread. The calling thread watches 
 
 from __future__ import annotations
 
-import json
 import math
 import queue
+import sys
 import threading
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing, suppress
@@ -17,16 +17,17 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pegarrow.core.context import Context, Parameter
+from pegarrow.core.context import Context
 from pegarrow.core.errors import CheckError, UsageError
 from pegarrow.core.limits import Stopped
 from pegarrow.core.results import Stop
+from pegarrow.cpsat.parameters import STOPPING, as_text
+from pegarrow.cpsat.parameters import Parameters as Parameters
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LiteralT
 
 K = TypeVar("K")
-Parameters = Mapping[str, Parameter]
 
 # For a model that is solved sooner than it could be prepared.
 SMALL_MODEL: Parameters = {
@@ -40,18 +41,19 @@ SMALL_MODEL: Parameters = {
 _POLL_SECONDS = 0.02
 _BACKLOG = 64  # Solutions that the solver may run ahead of their reader.
 _NOISE = 1e-6  # Bounds come as floats such as 26.999999999999996.
+_DEFAULTS = {"absolute_gap_limit": 0, "relative_gap_limit": 0}
 _ALWAYS = {
     "catch_sigint_signal": False,
-    # These would let the solver say OPTIMAL or INFEASIBLE without a proof.
-    "absolute_gap_limit": 0,
-    "relative_gap_limit": 0,
     "fix_variables_to_their_hinted_value": False,
+    "instantiate_all_variables": True,
+    "log_to_stdout": False,
 }
 # With more workers, or without all solutions kept in presolve, a short list is still called OPTIMAL.
 _ENUMERATION = {
     "enumerate_all_solutions": True,
     "keep_all_feasible_solutions_in_presolve": True,
     "num_workers": 1,
+    "use_probing_search": False,
 }
 
 
@@ -138,19 +140,31 @@ def search(
     """
     settings = {"num_workers": context.workers, **(parameters or {}), **context.parameters}
     if effort is not None:
-        settings["max_deterministic_time"] = effort
+        given = settings.get("max_deterministic_time")
+        settings["max_deterministic_time"] = min(effort, given) if isinstance(given, int | float) else effort
     run = _Run(model, context, settings, backlog=0)
     maximising = model.has_objective() and model.proto.objective.scaling_factor < 0
     best = None
+
+    def whole(bound: float) -> int:
+        return math.floor(bound + _NOISE) if maximising else math.ceil(bound - _NOISE)
+
     with closing(run.events()) as events:
         for event in events:
             if isinstance(event, Values):
                 best = event
                 on_solution(event)
             elif math.isfinite(event):
-                on_bound(math.floor(event + _NOISE) if maximising else math.ceil(event - _NOISE))
+                on_bound(whole(event))
             if until():
                 return Outcome(best, proved=False)
+    if best is not None and not run.proved and model.has_objective():
+        on_bound(whole(run.solver.best_objective_bound))
+    # Short of its effort, it stopped for the user's own parameter, and a strategy must not just call it again.
+    spent = effort is not None and run.solver.deterministic_time >= effort
+    satisfied = best is not None and (parameters or {}).get("stop_after_first_solution")
+    if not (run.proved or spent or satisfied) and not STOPPING.isdisjoint(context.parameters):
+        raise out_of_budget(context)
     return Outcome(best, run.proved)
 
 
@@ -164,7 +178,7 @@ def each_solution(
     with closing(run.events()) as events:
         yield from (event for event in events if isinstance(event, Values))
     if not run.proved:
-        raise out_of_budget()
+        raise out_of_budget(context)
 
 
 def conflict(
@@ -193,28 +207,9 @@ def conflict(
     return kept
 
 
-def out_of_budget() -> Stopped:
-    return Stopped(Stop.METHOD, "CP-SAT stopped at a limit set by its parameters")
-
-
-def check_parameters(parameters: Parameters) -> None:
-    """Refuse names and values that CP-SAT does not know."""
-    from google.protobuf import text_format
-    from ortools.sat import sat_parameters_pb2
-
-    for name, value in parameters.items():
-        try:
-            text_format.Merge(_as_text({name: value}), sat_parameters_pb2.SatParameters())
-        except text_format.ParseError:
-            raise UsageError(f"CP-SAT has no parameter '{name}' that takes the value {value!r}") from None
-
-
-def _as_text(parameters: Parameters) -> str:
-    def literal(value: Parameter) -> str:
-        is_enum = isinstance(value, str) and value.isupper() and value.isidentifier()
-        return str(value) if is_enum else json.dumps(value)
-
-    return " ".join(f"{name}: {literal(value)}" for name, value in parameters.items())
+def out_of_budget(context: Context) -> Stopped:
+    names = ", ".join(sorted(STOPPING.intersection(context.parameters))) or "its parameters"
+    return Stopped(Stop.METHOD, f"CP-SAT stopped at a limit set by {names}")
 
 
 @cache
@@ -235,10 +230,8 @@ def _listener() -> Callable[[Callable[[Values], None]], Any]:
 def _configured(model: CpModel, context: Context, settings: Parameters) -> CpSolver:
     from ortools.sat.python import cp_model
 
-    if context.parameters:
-        check_parameters(context.parameters)
     solver = cp_model.CpSolver()
-    text = _as_text({"random_seed": context.seed, **settings, **_ALWAYS})
+    text = as_text({"random_seed": context.seed, **_DEFAULTS, **settings, **_ALWAYS})
     workers = settings["num_workers"]
     if workers != 1 and any(c.has_circuit() and c.enforcement_literal for c in model.proto.constraints):
         raise UsageError("only_enforce_if on a circuit can abort CP-SAT with more than one worker")
@@ -248,6 +241,8 @@ def _configured(model: CpModel, context: Context, settings: Parameters) -> CpSol
         text += " num_full_subsolvers: 2"
     if not solver.parameters.parse_text_format(text):
         raise UsageError(f"CP-SAT refuses the parameters {text}")
+    if solver.parameters.log_search_progress:
+        solver.log_callback = lambda line: print(line, file=sys.stderr)
     return solver
 
 
@@ -264,6 +259,10 @@ class _Run:
 
     @property
     def proved(self) -> bool:
+        """Under a gap limit, CP-SAT says OPTIMAL while its bound still falls short."""
+        gap = self.solver.parameters.absolute_gap_limit or self.solver.parameters.relative_gap_limit
+        if gap and self._status == "OPTIMAL" and self._model.has_objective():
+            return bool(abs(self.solver.objective_value - self.solver.best_objective_bound) < 0.5)
         return self._status in ("OPTIMAL", "INFEASIBLE")
 
     def events(self) -> Generator[Values | float, None, None]:

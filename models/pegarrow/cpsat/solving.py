@@ -106,7 +106,7 @@ def optimise(model: Model, context: Context, *, trusted: bool = False, effort: f
         return Answer.exhausted(context, model.reason)
     if not outcome.proved:
         if effort is None:
-            raise solver.out_of_budget()
+            raise solver.out_of_budget(context)
         return Answer.unsettled(context)
     if outcome.values is not None:
         bounds.consider(outcome.values, is_best=True)
@@ -119,7 +119,7 @@ def decide(model: Model, context: Context) -> bool:
     """Offer a solution of the model and say True, or prove that it has none and say False."""
     outcome = _search(model.cp, model, context, lambda values: context.offer(model.decode(values)))
     if not outcome.proved:
-        raise solver.out_of_budget()
+        raise solver.out_of_budget(context)
     return outcome.values is not None
 
 
@@ -152,7 +152,7 @@ def _distinct(model: Model, context: Context) -> Iterator[tuple[Values, Any]]:
         with closing(solver.each_solution(cp, context, model.parameters)) as assignments:
             for values in assignments:
                 cuts = model.cuts(values) if model.cuts else []
-                if model.one_to_one:
+                if model.one_to_one and not context.parameters:  # Some make CP-SAT repeat itself.
                     yield from [] if cuts else [(values, model.decode(values))]
                     continue
                 patience -= 1
@@ -196,7 +196,7 @@ def _at_the_optimum(model: Model, context: Context) -> CpModel | None:
     cp = cp.clone()
     outcome = _search(cp, model, context, lambda values: None)
     if not outcome.proved:
-        raise solver.out_of_budget()
+        raise solver.out_of_budget(context)
     if outcome.values is None:
         return None
     goal = cp.proto.objective

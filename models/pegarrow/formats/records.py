@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from decimal import Decimal
 from typing import Any
 
 from pegarrow.arrow.puzzle import ArrowSolution
-from pegarrow.core.cells import as_cell
+from pegarrow.core.cells import Cell, as_cell
 from pegarrow.core.errors import InputError
 from pegarrow.core.questions import Objective
 from pegarrow.core.results import AnyResult, Count, CountStatus, Evidence, Result, Status, Stop
@@ -23,8 +24,12 @@ MAX_BYTES = 512 * 2**20
 
 def solution_record(solution: Solution) -> dict[str, Any]:
     if isinstance(solution, ArrowSolution):
-        return {"presses": list(map(list, solution.presses)), "path": list(map(list, solution.path))}
-    return {"jumps": [list(map(list, jump)) for jump in solution.jumps]}
+        return {"presses": list(map(list, solution.presses)), "path": _cells(solution.path)}
+    return {"jumps": list(map(_cells, solution.jumps))}
+
+
+def _cells(cells: Iterable[Cell]) -> list[list[int]]:
+    return [[int(x), int(y)] for x, y in cells]  # They may be NumPy's.
 
 
 def to_record(result: AnyResult) -> dict[str, Any]:
@@ -143,11 +148,11 @@ def from_record(record: Mapping[str, Any], puzzle: Puzzle | None = None) -> AnyR
 
 def _read_count(record: Mapping[str, Any], run: Mapping[str, Any]) -> Count:
     count, paths = str(record["count"]), record.get("paths")
-    if not re.fullmatch("-?[0-9]+", count):
+    if not re.fullmatch("-?[0-9]{1,2000000}", count):
         raise ValueError("count is not a whole number")
     if not isinstance(paths, bool | None):
         raise ValueError("paths is not true or false")
     for name in ("objective", "value", "bound", "solution"):
         if record.get(name) is not None:
             raise ValueError(f"a count has no {name}")
-    return Count(status=CountStatus(record["status"]), count=int(count), paths=bool(paths), **run)
+    return Count(status=CountStatus(record["status"]), count=int(Decimal(count)), paths=bool(paths), **run)

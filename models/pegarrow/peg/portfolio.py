@@ -23,6 +23,7 @@ from pegarrow.peg.formulations.moves import MOVES
 from pegarrow.peg.formulations.sequence import SEQUENCE
 from pegarrow.peg.formulations.steps import STEPS
 from pegarrow.peg.formulations.variables import most_jumps
+from pegarrow.peg.greedy import greedy_game
 from pegarrow.peg.plain import plain_solution
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
 from pegarrow.peg.search import beam
@@ -47,7 +48,9 @@ def _is_tiny(puzzle: PegPuzzle, *_: object) -> bool:
 
 
 def _is_short(puzzle: PegPuzzle, *_: object) -> bool:
-    return puzzle.target is not None and not _is_tiny(puzzle) and most_jumps(puzzle) <= MEETING_JUMPS
+    return (
+        len(puzzle.pegs) >= BACKTRACKING_PEGS and most_jumps(puzzle) <= MEETING_JUMPS and bool(puzzle.target)
+    )
 
 
 def _is_crowded(puzzle: PegPuzzle, context: Context) -> bool:
@@ -88,7 +91,7 @@ def cpsat_turns(puzzle: PegPuzzle, context: Context) -> Iterator[Stage]:
         )
         if parameters:
             yield _steps(full, 4 * FIRST_EFFORT, parameters=parameters)
-    for effort in (FIRST_EFFORT * 3**turn for turn in count()):
+    for effort in (FIRST_EFFORT * 3 ** min(turn, 20) for turn in count()):
         yield Stage("cpsat-counts", partial(counts_then_order.solve, effort=effort * (4 if crowded else 1)))
         yield from (_steps(horizon, effort / 2, parameters=parameters) for horizon in _short_horizons(puzzle))
         yield _steps(full, 2 * effort, parameters=parameters)
@@ -180,7 +183,7 @@ def _beams(*widths: int) -> list[Stage]:
 
 
 def _play_out(puzzle: PegPuzzle, question: Question, context: Context) -> None:
-    context.offer(splitting.any_game(puzzle, context))
+    context.offer(greedy_game(puzzle))
 
 
 BACKTRACKING = Stage("backtracking", backtracking.solve, when=_is_tiny)

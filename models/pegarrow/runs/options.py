@@ -11,7 +11,8 @@ from pegarrow.core.context import Context, Parameter, Progress, Setting
 from pegarrow.core.errors import CheckError, UsageError
 from pegarrow.core.limits import Limits
 from pegarrow.core.method import Method
-from pegarrow.core.questions import Objective, Question
+from pegarrow.core.questions import Objective, Question, Task
+from pegarrow.cpsat.parameters import Parameters, check_parameters
 from pegarrow.puzzles import Puzzle
 from pegarrow.runs import registry
 
@@ -21,12 +22,13 @@ _PATHS_REMEMBERED = 64  # Methods give the press vectors of one path together, s
 class Options(TypedDict, total=False):
     method: str | Method  # Default "auto".
     time_limit: float | None  # Seconds. Default none.
-    memory_limit: float | None  # Megabytes. Default half of the machine's.
+    memory_limit: float | None  # Megabytes. Default half of the machine's, or of the cgroup's.
     workers: int  # Default 1.
     seed: int  # Default 0.
     switches: Mapping[str, bool]
     options: Mapping[str, object]  # The method's own.
     parameters: Mapping[str, Parameter]  # CP-SAT's own.
+    log: bool  # The solver's log, on standard error.
     observer: Callable[[Progress], None] | None
     cancel: threading.Event | None
 
@@ -35,6 +37,10 @@ def prepare(puzzle: Puzzle, question: Question, options: Options) -> tuple[Metho
     check(options)
     limits = Limits(options.get("time_limit"), options.get("memory_limit"), options.get("cancel"))
     method = registry.find(options.get("method", "auto"), puzzle.kind, question)
+    parameters = {
+        **options.get("parameters", {}),
+        **({"log_search_progress": True} if options.get("log") else {}),
+    }
     context = Context(
         question=question,
         replay=_replayer(puzzle, question, method),
@@ -43,7 +49,7 @@ def prepare(puzzle: Puzzle, question: Question, options: Options) -> tuple[Metho
         workers=options.get("workers", 1),
         seed=options.get("seed", 0),
         switches=settle_switches(method, puzzle, question, options.get("switches", {})),
-        parameters=options.get("parameters", {}),
+        parameters=settle_parameters(method, question, parameters),
         observer=options.get("observer"),
         options=settle_options(method, options.get("options", {})),
     )
@@ -67,6 +73,21 @@ def settle_switches(
             raise UsageError(f"switch '{switch.name}' is unsound for '{question}': {fault}")
         settled[switch.name] = not fault and asked.get(switch.name, switch.default)
     return settled
+
+
+def takes_parameters(method: Method) -> bool:
+    """A user's method may hand them to a solver of its own, so only a shipped one is known not to."""
+    functions = filter(None, (method.solve, method.count, method.solutions))
+    shipped = all(getattr(function, "__module__", "").startswith("pegarrow.") for function in functions)
+    return "cp-sat" in method.uses or not shipped
+
+
+def settle_parameters(method: Method, question: Question, asked: Parameters) -> Parameters:
+    if asked and not takes_parameters(method):
+        raise UsageError(f"{method.name} has no solver, so {', '.join(asked)} can have no effect")
+    if asked and "cp-sat" in method.uses:
+        check_parameters(asked, listing=question.task is not Task.SOLVE and method.build is not None)
+    return asked
 
 
 def settle_options(method: Method, asked: Mapping[str, object]) -> dict[str, Setting | None]:

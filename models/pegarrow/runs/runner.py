@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Unpack, overload
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution
+from pegarrow.core.compiling import ADVICE, seconds_compiling
 from pegarrow.core.context import Answer, Context
 from pegarrow.core.errors import CheckError, Incomplete, Interrupted
 from pegarrow.core.limits import Stopped
@@ -14,6 +15,7 @@ from pegarrow.core.questions import Objective, Task
 from pegarrow.core.results import Count, CountStatus, Result, Status, Stop
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
 from pegarrow.puzzles import Puzzle, Solution, ask
+from pegarrow.runs.fallback import with_some_game
 from pegarrow.runs.options import Options, prepare
 
 
@@ -29,13 +31,17 @@ def solve(
 def solve(puzzle: Puzzle, objective: str | None = None, **options: Unpack[Options]) -> Result[Solution]: ...
 def solve(puzzle: Puzzle, objective: str | None = None, **options: Unpack[Options]) -> Result[Solution]:
     """Find the best solution or prove that there is none. At a limit, give the best so far."""
-    return answer(puzzle, *prepare(puzzle, ask(puzzle, Task.SOLVE, objective), options))
+    try:
+        return with_some_game(answer(puzzle, *prepare(puzzle, ask(puzzle, Task.SOLVE, objective), options)))
+    except Interrupted as interruption:
+        assert isinstance(interruption.result, Result)
+        raise Interrupted(with_some_game(interruption.result)) from None
 
 
 def answer(puzzle: Puzzle, method: Method, context: Context) -> Result[Any]:
     assert method.solve is not None
     question, last_word = context.question, Answer(Status.UNKNOWN)
-    with _stoppable() as ending:
+    with _stoppable(context) as ending:
         claim = method.solve(puzzle, question, context)
         if not isinstance(claim, Answer):
             raise CheckError(f"{method.name} returned {claim!r:.60}, not a pegarrow.Answer")
@@ -68,13 +74,13 @@ def count(puzzle: Puzzle, *, paths: bool = False, **options: Unpack[Options]) ->
 
 
 def tally(puzzle: Puzzle, method: Method, context: Context) -> Count:
-    with _stoppable() as ending:
+    with _stoppable(context) as ending:
         if method.count is None:
             for _ in _replayed(method, puzzle, context):
                 pass
         else:
             total = method.count(puzzle, context.question, context)
-            if not isinstance(total, int) or total < context.count:
+            if not hasattr(total, "__index__") or total < context.count:
                 raise CheckError(
                     f"{method.name} counted {total!r:.60}, but there are {context.count} or more"
                 )
@@ -106,7 +112,7 @@ def solutions(
 
 
 def stream(puzzle: Puzzle, method: Method, context: Context) -> Generator[Any, None, None]:
-    with _stoppable() as ending:
+    with _stoppable(context) as ending:
         yield from _replayed(method, puzzle, context)
     if ending.stop is not Stop.FINISHED:
         raise Incomplete(_counted(puzzle, context, ending))
@@ -120,10 +126,11 @@ class _Ending:
 
 
 @contextmanager
-def _stoppable() -> Iterator[_Ending]:
-    ending = _Ending()
+def _stoppable(context: Context) -> Iterator[_Ending]:
+    ending, compiled_before = _Ending(), seconds_compiling()
     try:
         yield ending
+        _warn_of_unused_parameters(context)
         return
     except Stopped as error:
         stop, reason = error.stop, str(error)
@@ -133,7 +140,20 @@ def _stoppable() -> Iterator[_Ending]:
         stop, reason = Stop.MEMORY, "the machine ran out of memory"
     except RecursionError:
         stop, reason = Stop.METHOD, "the puzzle is too deep for this method's recursion"
+    compiling = seconds_compiling() - compiled_before
+    if stop is Stop.TIME and compiling > context.limits.elapsed / 4:
+        reason += f", after {compiling:.1f} s of {ADVICE}"
     ending.stop, ending.reason = stop, reason
+
+
+def _warn_of_unused_parameters(context: Context) -> None:
+    if context.parameters and "conflicts" not in context.statistics:
+        import logging  # Loaded late: it is rarely needed.
+
+        names = ", ".join(context.parameters)
+        logging.getLogger("pegarrow").warning(
+            "%s had no effect: %s did not call CP-SAT", names, context.method
+        )
 
 
 def _status(answer: Answer, context: Context) -> Status:

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from pegarrow.core.compiling import compiled
 
 Numbers = NDArray[np.int32]
 
@@ -34,7 +35,7 @@ class Stack(NamedTuple):
     place: Numbers  # The depth, and the number of links.
 
 
-@njit(cache=True)
+@compiled()
 def descend(plan: Plan, stack: Stack, first: int, upper: int, nodes: int) -> int:
     """Go on to the next choice of the presses from `first` on that costs less than `upper`."""
     price, initial, pressers, target, finished, due, lower = plan

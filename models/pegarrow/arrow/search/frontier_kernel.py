@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from pegarrow.core.compiling import compiled
 
 Bytes = NDArray[np.uint8]
 Words = NDArray[np.uint64]
@@ -25,7 +26,7 @@ class Step(NamedTuple):
     closing: Bytes  # The bytes that must be 0 afterwards: ports and sums that end here.
 
 
-@njit(cache=True)
+@compiled()
 def advance(
     step: Step,
     states: Bytes,

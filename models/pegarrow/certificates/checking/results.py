@@ -73,7 +73,7 @@ def _unchecked(result: Result[Any]) -> list[str]:
 def _check_count(result: Count) -> None:
     if not (isinstance(result.status, CountStatus) and isinstance(result.paths, bool)):
         raise CheckError("a count's status must be a CountStatus, and its paths true or false")
-    if type(result.count) is not int or result.count < 0:
+    if not isinstance(result.count, int) or isinstance(result.count, bool) or result.count < 0:
         raise CheckError(f"the count {result.count!r:.40} is not a whole number from 0")
     if result.paths and isinstance(result.puzzle, PegPuzzle):
         raise CheckError("it counts paths, and only arrow puzzles have those")

@@ -5,19 +5,25 @@ pegs at distances of at most d + 1 and d + 2 by one at distance d, so the total 
 on the cell weighs 1: if the total starts below 1, no peg ever stands there.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
 
-from pegarrow.core.cells import Cell, by_rows
+from pegarrow.core.cells import Cell
+from pegarrow.peg.lattice import Lattice
 from pegarrow.peg.puzzle import PegPuzzle, Position
 
 GOLDEN = (5**0.5 - 1) / 2
 # Totals of exactly 1 occur. Rounding errs by less than 1e-10 for a million pegs, and a cell kept in error
 # costs only time.
 _NEARLY_ONE = 1 - 1e-9
+RINGS_FROM = 200  # Pegs.
+_FARTHEST = 60
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Group:
     pegs: Position
     window: frozenset[Cell]
@@ -30,19 +36,18 @@ def groups(puzzle: PegPuzzle, check: Callable[[], None] = lambda: None) -> list[
     they would need pegs on one cell or on neighbouring cells, which those windows do not allow. So each
     group plays alone for ever.
     """
-    current = [Group(frozenset([peg]), frozenset([peg])) for peg in by_rows(puzzle.pegs)]
-    while True:
-        merged = []
-        for cluster in _touching(puzzle, current):
-            if len(cluster) == 1:
-                merged += cluster
-            else:
-                pegs = frozenset().union(*(group.pegs for group in cluster))
-                known = set().union(*(group.window for group in cluster))
-                merged.append(Group(pegs, _grow(puzzle, pegs, known, check)))
-        if len(merged) == len(current):
-            return merged
-        current = merged
+    singles = [Group(frozenset([peg]), frozenset([peg])) for peg in puzzle.pegs]
+    owner = {peg: group for group in singles for peg in group.pegs}
+    unchecked = singles  # Two windows can only come to touch when one of them has grown.
+    while unchecked:
+        clusters = list(_touching(puzzle, unchecked, owner, check))
+        unchecked = []
+        for cluster in clusters:
+            pegs = frozenset().union(*(group.pegs for group in cluster))
+            known = set().union(*(group.window for group in cluster))
+            unchecked.append(merged := Group(pegs, _grow(puzzle, pegs, set(known), check)))
+            owner.update(dict.fromkeys(known, merged))
+    return sorted({owner[peg] for peg in puzzle.pegs}, key=lambda group: min((y, x) for x, y in group.pegs))
 
 
 def _around(puzzle: PegPuzzle, cells: Iterable[Cell]) -> Iterator[Cell]:
@@ -52,7 +57,6 @@ def _around(puzzle: PegPuzzle, cells: Iterable[Cell]) -> Iterator[Cell]:
 
 def _grow(puzzle: PegPuzzle, pegs: Position, inside: set[Cell], check: Callable[[], None]) -> frozenset[Cell]:
     """Spread outwards while the weight allows. A peg lands beside the one it jumps, so none is missed."""
-    distance = puzzle.lattice.distance
     tried, edge = set(inside), set(inside)
     while edge:
         candidates = set(filter(puzzle.is_hole, _around(puzzle, edge))) - tried
@@ -60,23 +64,56 @@ def _grow(puzzle: PegPuzzle, pegs: Position, inside: set[Cell], check: Callable[
         edge = set()
         for cell in candidates:
             check()
-            if sum(GOLDEN ** distance(peg, cell) for peg in pegs) >= _NEARLY_ONE:
+            if _may_hold_a_peg(puzzle.lattice, pegs, cell):
                 edge.add(cell)
         inside |= edge
     return frozenset(inside)
 
 
-def _touching(puzzle: PegPuzzle, current: list[Group]) -> Iterator[list[Group]]:
-    """Cluster the groups by the connected parts of the union of their windows."""
-    part_of: dict[Cell, Cell] = {}
-    unvisited = set().union(*(group.window for group in current))
-    clusters: dict[Cell, list[Group]] = {}
-    for group in current:
-        seed = min(group.pegs)
-        edge = {seed} & unvisited
-        while edge:
-            unvisited -= edge
-            part_of.update(dict.fromkeys(edge, seed))
-            edge = unvisited.intersection(_around(puzzle, edge))
-        clusters.setdefault(part_of[seed], []).append(group)  # Each window is connected.
-    return iter(clusters.values())
+def _may_hold_a_peg(lattice: Lattice, pegs: Position, cell: Cell) -> bool:
+    """Among many pegs, they are weighed ring by ring, until the answer no longer depends on those further out."""
+    if len(pegs) < RINGS_FROM:
+        return sum(GOLDEN ** lattice.distance(peg, cell) for peg in pegs) >= _NEARLY_ONE
+    (x, y), total = cell, 0.0
+    for weight, ring, beyond in _rings(lattice):
+        total += weight * sum((x + dx, y + dy) in pegs for dx, dy in ring)
+        if total >= _NEARLY_ONE or total + beyond < _NEARLY_ONE:
+            return total >= _NEARLY_ONE
+    return True
+
+
+@cache
+def _rings(lattice: Lattice) -> list[tuple[float, list[Cell], float]]:
+    """For each distance: a peg's weight, the offsets, and the most that all further pegs can weigh.
+
+    At most 8d cells are d steps away, and Σ 8d·s^d over d > n is 8·s^(n+1)·(n + 1 − n·s) / (1 − s)².
+    """
+    offsets = defaultdict(list)
+    for x, y in product(range(-_FARTHEST, _FARTHEST + 1), repeat=2):
+        offsets[lattice.distance((x, y), (0, 0))].append((x, y))
+    return [
+        (GOLDEN**n, offsets[n], 8 * GOLDEN ** (n + 1) * (n + 1 - n * GOLDEN) / (1 - GOLDEN) ** 2)
+        for n in range(_FARTHEST + 1)
+    ]
+
+
+def _touching(
+    puzzle: PegPuzzle, grown: list[Group], owner: dict[Cell, Group], check: Callable[[], None]
+) -> Iterator[list[Group]]:
+    """The sets of two or more groups that meet through these. `owner` gains each cell that no window had."""
+    meets = defaultdict(set)
+    for group in grown:
+        check()
+        met = {owner.setdefault(cell, group) for cell in group.window}
+        met.update(filter(None, map(owner.get, _around(puzzle, group.window))))
+        for other in met - {group}:
+            meets[group].add(other)
+            meets[other].add(group)
+    while meets:
+        first, others = meets.popitem()
+        cluster, waiting = [first], list(others)
+        while waiting:
+            if (group := waiting.pop()) in meets:
+                cluster.append(group)
+                waiting += meets.pop(group)
+        yield cluster

@@ -10,6 +10,8 @@ from pegarrow.peg.puzzle import PegPuzzle, Triple, jumps_within
 
 Symmetry = dict[Cell, Cell]
 
+_FEW_CELLS = 2000
+
 
 class Window:
     """Holes that include every one on which a peg can ever stand (see `groups`), and the jumps among them."""
@@ -39,7 +41,12 @@ class Window:
 
     def bits(self, cells: Iterable[Cell]) -> int:
         """A position as an integer, with a bit for each of `cells`."""
-        return sum(1 << self.index[cell] for cell in cells)
+        if len(self.cells) < _FEW_CELLS:
+            return sum(1 << self.index[cell] for cell in cells)
+        packed = bytearray(len(self.cells) // 8 + 1)  # Adding long integers one by one would be quadratic.
+        for number in map(self.index.__getitem__, cells):
+            packed[number >> 3] |= 1 << (number & 7)
+        return int.from_bytes(packed, "little")
 
     def masks(self, jump: Triple) -> tuple[int, int]:
         """(flips, full): the jump is legal where `position & flips == full`, and leads to `position ^ flips`."""

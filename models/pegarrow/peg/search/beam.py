@@ -29,6 +29,8 @@ class Beam:
     def __init__(self, puzzle: PegPuzzle, context: Context) -> None:
         window = window_of(puzzle, context)
         self.window, self.puzzle, self.context = window, puzzle, context
+        # A mask has a bit for every cell, and there are several for each jump.
+        context.limits.reserve((len(window.cells) + 2 * len(window.jumps)) * len(window.cells) // 15)
         self._chance = Chance(context.seed)
         left, top = window.cells[0]
         self._place = {(x, y): self.puzzle.lattice.point(x - left, y - top) for x, y in window.cells}

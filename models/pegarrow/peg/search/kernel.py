@@ -10,6 +10,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from pegarrow.core.compiling import compiled
+
 Words = NDArray[np.uint64]
 Numbers = NDArray[np.int32]
 
@@ -27,7 +29,7 @@ _AHEAD = 32  # Slots that are fetched together. One at a time, the sweep would m
 Width = tuple[int, ...]
 
 # The kernels allocate nothing, and reference counting in their inlined helpers would only slow them.
-_compiled = njit(cache=True, _nrt=False)
+_compiled = compiled(_nrt=False)
 
 
 class Tables(NamedTuple):

@@ -157,7 +157,7 @@ def solve(
                 work(breadth, effort / 2 if effort else tuning.narrow_effort)
         if not (context.closed or work(inf, effort)):
             if effort is None:
-                raise solver.out_of_budget()
+                raise solver.out_of_budget(context)
             return None
         if context.bound is None:
             break

@@ -12,8 +12,9 @@ from pegarrow.core.method import Solve
 from pegarrow.core.questions import Objective, Question
 from pegarrow.core.results import Status
 from pegarrow.peg.analysis.groups import groups
+from pegarrow.peg.greedy import greedy_game
 from pegarrow.peg.plain import plain_solution
-from pegarrow.peg.puzzle import PegPuzzle, PegSolution, jumped
+from pegarrow.peg.puzzle import PegPuzzle, PegSolution
 from pegarrow.peg.switches import HORIZON, SPLIT
 
 _FEW_PARTS = 20  # With more, passing on every improvement would cost time quadratic in the pegs.
@@ -60,10 +61,11 @@ def solve_apart(solve: Solve, puzzle: PegPuzzle, question: Question, context: Co
             context.prove(sum(child.bound or 0 for child in children))
 
     for piece, child in zip(pieces, children, strict=True):
+        context.check()
         child.method = "invariants"
         child.prove({Objective.PEGS: 1, Objective.STUCK: len(piece.pegs)}.get(objective, 0))
         if objective in (Objective.PEGS, Objective.STUCK):
-            child.offer(any_game(piece, context))  # So that a limit in one group leaves an answer for all.
+            child.offer(greedy_game(piece))  # So that a limit in one group leaves an answer for all.
     try:
         for piece, child in zip(pieces, children, strict=True):
             child.observer = pass_on if len(pieces) <= _FEW_PARTS else None
@@ -104,13 +106,3 @@ def count_apart(
         context.method = own.method
         context.tally(total)
     return total
-
-
-def any_game(puzzle: PegPuzzle, context: Context) -> PegSolution:
-    """Jumps until there is none."""
-    position, jumps = set(puzzle.pegs), []
-    while jump := next(puzzle.jumps(position), None):
-        context.check()
-        position ^= {*jump, jumped(jump)}
-        jumps.append(jump)
-    return PegSolution(tuple(jumps))
