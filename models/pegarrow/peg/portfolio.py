@@ -19,12 +19,12 @@ from pegarrow.cpsat.formulation import directly
 from pegarrow.cpsat.model import Model
 from pegarrow.peg import backtracking
 from pegarrow.peg.analysis.window import window_of
+from pegarrow.peg.first_solution import plain_solution
 from pegarrow.peg.formulations.moves import MOVES
 from pegarrow.peg.formulations.sequence import SEQUENCE
 from pegarrow.peg.formulations.steps import STEPS
 from pegarrow.peg.formulations.variables import most_jumps
 from pegarrow.peg.greedy import greedy_game
-from pegarrow.peg.plain import plain_solution
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
 from pegarrow.peg.search import beam
 from pegarrow.peg.search.games import games
