@@ -49,7 +49,7 @@ def main() -> None:
     options = vars(_parser().parse_args())
     rows, bench = options.pop("row") or ROWS, Bench(**options)
     print(
-        *(f"{name} {value}" for name, value in (provenance.hardware() | provenance.versions()).items()),
+        *(f"{name} {value}" for name, value in [*provenance.hardware(), *provenance.versions().items()]),
         sep="; ",
     )
     print("\n| Work | pegarrow | Beside | Ratio | Target |\n|---|---|---|---|---|", flush=True)

@@ -5,19 +5,24 @@ import traceback
 from pathlib import Path
 
 import pegarrow
+import pegarrow_data
 import pegarrow_runners
 
 _NOT_THE_USERS = [
-    *(Path(package.__file__ or "").parent for package in (pegarrow, pegarrow_runners)),
+    *(Path(package.__file__ or "").parent for package in (pegarrow, pegarrow_data, pegarrow_runners)),
     *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "scripts")),
 ]
 
 
+def is_users_file(name: str) -> bool:
+    path = Path(name)
+    installed = "site-packages" in path.parts or any(map(path.is_relative_to, _NOT_THE_USERS))
+    return not installed and not name.startswith("<")
+
+
 def users_place(error: BaseException) -> str | None:
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if not frame.filename.startswith("<") and not any(
-            map(Path(frame.filename).is_relative_to, _NOT_THE_USERS)
-        ):
+        if is_users_file(frame.filename):
             return f"{Path(frame.filename).name}, line {frame.lineno}"
     return None
 

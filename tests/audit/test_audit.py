@@ -10,7 +10,7 @@ from pegarrow import Method
 from pegarrow.certificates.checking.known import known_answers
 from pegarrow.certificates.checking.ranges import known_claims
 from pegarrow_runners.audit import audit, campaign, watchdog
-from pegarrow_runners.audit.shrinking import size
+from pegarrow_runners.audit.shrinker import size
 from pegarrow_runners.audit.transforms import TRANSFORMS
 from support import arrow_puzzles, block, peg_puzzles, run
 

@@ -9,6 +9,7 @@ from pegarrow.formats.writing import to_table
 from pegarrow_runners.report import report
 from pegarrow_runners.report.scores import primal_integral
 from pegarrow_runners.study import folder, provenance
+from pegarrow_runners.study.records import RunRecord
 from support import block, browse, referee, run
 
 HOSTILE = r"=_<script>alert(1)</script> $x^$ \input{a} 50% & " + "\x1b[2J"
@@ -40,7 +41,7 @@ def save(path, entrant, pegs, seconds, seed=0, question="pegs", **changes):
         "versions": provenance.versions(),
         "hardware": provenance.hardware(),
     }
-    folder.save(path, record | dict.fromkeys(["detail", "startup_seconds", "compile_seconds", "peak_mb"]))
+    folder.save(path, RunRecord.model_validate(record))
 
 
 def test_scores_match_a_table_worked_out_on_paper(tmp_path):

@@ -6,15 +6,16 @@ import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
 import pegarrow_data
-from pegarrow import InputError, UsageError
+from pegarrow import Answer, InputError, Method, PegSolution, Status, UsageError
 from pegarrow_runners.report import dataframe, report
 from pegarrow_runners.study import compare, folder
-from pegarrow_runners.study.planning import plan
+from pegarrow_runners.study.plan import plan
 from support import run
 
 UNRULY = """
@@ -162,9 +163,9 @@ def test_a_study_goes_on_where_it_stopped_and_reruns_a_changed_model(home):
     assert process.returncode == 130 and len(before) < 8
     assert compare(study, home / "out", jobs=1).reused == len(before)
     assert before.items() < saved(home).items() and len(saved(home)) == 8
-    keys = {job["key"] for job in plan(study)}
+    keys = {job.key for job in plan(study)}
     (home / "helper.py").write_text("PAUSE = 0")
-    assert keys.isdisjoint(job["key"] for job in plan(study))
+    assert keys.isdisjoint(job.key for job in plan(study))
 
 
 def echo(name, text="kulor: 2"):
@@ -216,6 +217,11 @@ def test_folders_merge_by_copying_and_the_version_last_asked_for_counts(home):
         ('"frontier"', {}, "can answer none"),
         ('[{ method = "cpsat", switches = { pagoda = true } }]', {}, "unsound"),
         ('[{ method = "cpsat", parameters = { nope = 1 } }]', {}, "no parameter 'nope'"),
+        ('[{ method = "cpsat-steps", options = { nope = 1 } }]', {}, "no option 'nope'"),
+        ('[{ method = "cpsat-steps", options = { horizon = 1.5 } }]', {}, "must be a whole number"),
+        ('[{ command = ["echo"], answer = { value = "(.)" }, options = { a = 1 } }]', {}, "a command has no"),
+        ('[{ method = "sweep", parameters = { linearization_level = 0 } }]', {}, "has no solver"),
+        ("[{ method = 3 }]", {}, "method: expected a name or"),
         ('"unruly.py:NOPE"', {}, "it has: HANG"),
         ('[{ command = ["no-such-program"], answer = { value = "(.)" } }]', {}, "not a program"),
         ('[{ command = ["echo"], answer = { value = "(" } }]', {}, "not a regular expression"),
@@ -225,6 +231,28 @@ def test_a_mistake_is_reported_before_anything_runs(home, entrants, keys, compla
     with pytest.raises(InputError, match=complaint):
         compare(write_study(home, entrants, **keys), home / "out")
     assert not (home / "out").exists()
+
+
+def test_options_reach_the_method_the_key_and_the_record(home):
+    def study(*horizons):
+        entrants = [{"method": "cpsat-steps", "options": {"horizon": n}} for n in horizons]
+        return {"instances": "solitar", "entrants": entrants}
+
+    compare(study(1, "6"), home / "out", jobs=1)
+    runs = dataframe(home / "out")
+    assert list(runs["entrant"]) == ["cpsat-steps horizon=1", "cpsat-steps horizon=6"]
+    assert list(runs["solved"]) == [False, True]
+    assert {json.loads(text)["entrant"]["options"]["horizon"] for text in saved(home).values()} == {1, 6}
+    assert compare(study(6), home / "out", jobs=1).reused == 1
+
+
+def test_a_stored_record_is_saved_again_whole(home):
+    (home / "runs").mkdir()
+    stored = sorted((Path(__file__).parents[1] / "stored").glob("v1/study/runs/*.json"))
+    assert stored
+    for path in stored:
+        folder.save(home, folder.load(path))
+        assert json.loads((home / "runs" / path.name).read_text()) == json.loads(path.read_text())
 
 
 def test_the_cores_are_not_oversubscribed(home):
@@ -242,7 +270,7 @@ def test_a_quick_look_needs_no_file():
     assert done.returncode == 0 and "virtual best" in done.stdout
 
 
-def test_a_cluster_that_loses_a_worker_gives_every_record(home):
+def test_a_cluster_that_loses_a_worker_gives_every_record(home, monkeypatch):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -263,11 +291,24 @@ def test_a_cluster_that_loses_a_worker_gives_every_record(home):
     cluster += [dask("worker", address, "--nthreads", "1", "--no-nanny") for _ in "12"]
     try:
         study = write_study(home, '"unruly.py:SLOW"', seeds=list(range(16)))
+        (home / "late.py").write_text("JUMPS = ()")
+        monkeypatch.syspath_prepend(home)
+
+        def solve(puzzle, question, context):
+            import late
+
+            return Answer(Status.FEASIBLE, PegSolution(late.JUMPS))
+
         tally = compare(study, home / "out", scheduler=address, watcher=watcher)
+        own = {"instances": "solitar", "entrants": Method("own", "peg", objectives=["pegs"], solve=solve)}
+        compare(
+            own, home / "own", scheduler=address, watcher=lambda _: (home / "late.py").unlink(missing_ok=True)
+        )
     finally:
         for process in cluster:
             process.kill()
             process.wait()
+    assert list(dataframe(home / "own")["outcome"]) == ["finished"]
     assert tally.outcomes == {"finished": 16}
     assert sorted(json.loads(record)["seed"] for record in saved(home).values()) == list(range(16))
     assert not folder.load_all(home / "out")[1]

@@ -1,6 +1,17 @@
 """Cross-validation: methods against each other, against known answers, and on transformed puzzles."""
 
-from pegarrow_runners.audit.auditing import audit, campaign
-from pegarrow_runners.audit.findings import AuditReport, Disagreement
+from pegarrow.core.context import Parameter
+from pegarrow_runners.audit.auditor import Folder, Watcher, audit, campaign
+from pegarrow_runners.audit.findings import AuditReport, Disagreement, Row, RowVerdict
 
-__all__ = ["AuditReport", "Disagreement", "audit", "campaign"]
+__all__ = [
+    "AuditReport",
+    "Disagreement",
+    "Folder",
+    "Parameter",
+    "Row",
+    "RowVerdict",
+    "Watcher",
+    "audit",
+    "campaign",
+]

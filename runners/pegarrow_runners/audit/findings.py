@@ -4,6 +4,7 @@ import hashlib
 import json
 import shlex
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,12 @@ import pegarrow
 from pegarrow import Evidence
 from pegarrow.core.storage import write_atomically
 from pegarrow.puzzles import Puzzle
-from pegarrow_runners.audit.comparing import Clash
-from pegarrow_runners.audit.observing import Observation, Settings
+from pegarrow_runners.audit.clashes import Clash
+from pegarrow_runners.audit.observations import Observation, Settings
 
 FORMAT, VERSION = "pegarrow-disagreement", 1
+
+_PLACEHOLDER = "FILE.py:NAME"
 
 
 @dataclass(frozen=True)
@@ -41,10 +44,12 @@ class Disagreement:
 
     @property
     def command(self) -> str:
-        """Repeats it, once it is saved."""
-        settings = self._settings
+        """Repeats it, once it is saved. No command can name a `Method` object, so a placeholder stands for one."""
+        subjects = [side.subject for side in self._sides if side.subject]
+        settings = self._settings.held_by([subject.method for subject in subjects])
+        names = dict.fromkeys(_PLACEHOLDER if s.is_object else s.reference for s in subjects)
         options = [
-            *(("method", name) for name in self.methods),
+            *(("method", name) for name in names),
             *(
                 ("question", name)
                 for name in dict.fromkeys(side.question for side in self._sides if side.subject)
@@ -55,9 +60,12 @@ class Disagreement:
             ("seed", settings.seed),
             *(("parameter", f"{name}={json.dumps(value)}") for name, value in settings.parameters.items()),
             *(("switch", f"{name}={'on' if on else 'off'}") for name, on in settings.switches.items()),
+            *(("option", f"{name}={value}") for name, value in settings.options.items()),
         ]
         words = [f"--{option}={value}" for option, value in options]
-        return shlex.join(["pegarrow", "audit", *words, "--", str(self.path or "puzzle.toml")])
+        command = shlex.join(["pegarrow", "audit", *words, "--", str(self.path or "puzzle.toml")])
+        objects = " and ".join(dict.fromkeys(repr(s.reference) for s in subjects if s.is_object))
+        return f"{command}  # For {_PLACEHOLDER}, put where you define {objects}." if objects else command
 
     def to_record(self) -> dict[str, Any]:
         return {
@@ -84,15 +92,21 @@ class Disagreement:
         return saved
 
 
+class RowVerdict(StrEnum):
+    AGREES = "agrees"
+    INCONCLUSIVE = "inconclusive"
+    DISAGREES = "disagrees"
+
+
 @dataclass(frozen=True)
 class Row:
-    """One method on one question. `verdict` is agrees, disagrees or inconclusive."""
+    """One method on one question."""
 
     instance: str
     question: str
     method: str
     answer: str
-    verdict: str
+    verdict: RowVerdict
     evidence: Evidence
     seconds: float | None
 
@@ -107,7 +121,7 @@ class AuditReport:
     @property
     def conclusive(self) -> int:
         """The runs that settled their question and were held against another answer to it, or were contradicted."""
-        return sum(row.verdict != "inconclusive" for row in self.rows)
+        return sum(row.verdict is not RowVerdict.INCONCLUSIVE for row in self.rows)
 
     @property
     def passed(self) -> bool:

@@ -6,26 +6,24 @@ import sys
 import click  # Not Typer, whose imports would double the time of a small solve.
 
 from pegarrow import CheckError, PegarrowError
-from pegarrow_runners.cli import answering, catalogue, checking, making, showing, studying
+from pegarrow_runners.cli.audit import audit
+from pegarrow_runners.cli.compare import compare
 from pegarrow_runners.cli.console import Exit, tell
+from pegarrow_runners.cli.count import count
+from pegarrow_runners.cli.enumerate import enumerate_
+from pegarrow_runners.cli.export import export
+from pegarrow_runners.cli.generate import generate
+from pegarrow_runners.cli.instances import instances
+from pegarrow_runners.cli.methods import methods
+from pegarrow_runners.cli.report import report
+from pegarrow_runners.cli.show import show
+from pegarrow_runners.cli.solve import solve
+from pegarrow_runners.cli.verify import verify
 from pegarrow_runners.failures import describe, users_place
 
 app = click.Group(
     "pegarrow",
-    [
-        answering.solve,
-        answering.count,
-        answering.enumerate_solutions,
-        checking.verify,
-        checking.audit,
-        studying.compare,
-        studying.report,
-        making.generate,
-        showing.show,
-        making.export,
-        catalogue.methods,
-        catalogue.instances,
-    ],
+    [solve, count, enumerate_, verify, audit, compare, report, generate, show, export, methods, instances],
     help="Constraint-programming models for the arrow puzzle and peg solitaire.",
     epilog="Exit status: 0 settled, 1 a check failed, 2 bad input, 3 a limit came first, 130 interrupted.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},

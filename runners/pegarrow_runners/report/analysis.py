@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -14,7 +13,9 @@ from pegarrow.formats.table import from_table
 from pegarrow.puzzles import Puzzle
 from pegarrow_runners.report import scores
 from pegarrow_runners.report.correctness import Run, judge
+from pegarrow_runners.report.scores import Section
 from pegarrow_runners.study import folder
+from pegarrow_runners.study.records import Outcome
 
 _STATISTICS = (
     "build_seconds",
@@ -25,16 +26,6 @@ _STATISTICS = (
     "conflicts",
 )
 _MEASURES = ("seconds", "startup_seconds", "compile_seconds", "peak_mb")
-
-
-@dataclass(frozen=True)
-class Section:
-    """One question about one kind of puzzle under one pair of limits, on the instances that every entrant has run."""
-
-    title: str
-    baseline: str
-    runs: pd.DataFrame = field(repr=False)
-    scores: pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -53,7 +44,7 @@ class Report:
         """Write the page, the tables and the figures into a folder, and give the page's path."""
         from pegarrow_runners.report import files  # Loaded late: it brings Matplotlib.
 
-        return files.write(self, Path(out))
+        return files.write(Path(out), self.title, self.runs, self.sections, self.notes)
 
 
 def dataframe(study_folder: str | os.PathLike[str]) -> pd.DataFrame:
@@ -86,7 +77,7 @@ def report(study_folder: str | os.PathLike[str], baseline: str | None = None) ->
 
 
 def _cautions(runs: pd.DataFrame) -> Iterator[str]:
-    for (entrant, outcome), part in runs[~runs["outcome"].isin(["finished", "wrong"])].groupby(
+    for (entrant, outcome), part in runs[~runs["outcome"].isin([Outcome.FINISHED, Outcome.WRONG])].groupby(
         ["entrant", "outcome"]
     ):
         detail = part["detail"].dropna()
@@ -106,15 +97,15 @@ def _load(path: Path) -> tuple[pd.DataFrame, list[str]]:
     for record in current:
         try:
             with records.reading_fields("run"):
-                digest = record["instance"]["digest"]
-                puzzle = puzzles[digest] = puzzles.get(digest) or from_table(record["puzzle"])
+                digest = record.instance.digest
+                puzzle = puzzles[digest] = puzzles.get(digest) or from_table(record.puzzle)
                 run = Run(
-                    record, puzzle, record.get("result") and records.from_record(record["result"], puzzle)
+                    record, puzzle, records.from_record(record.result, puzzle) if record.result else None
                 )
                 rows.append(_row(run))
                 runs.append(run)
         except InputError as error:
-            errors.append(InputError(error.cause, source=str(folder.path_of(path, record["key"]))))
+            errors.append(InputError(error.cause, source=str(folder.path_of(path, record.key))))
     if not runs:
         raise (
             errors[0]
@@ -134,41 +125,37 @@ def _load(path: Path) -> tuple[pd.DataFrame, list[str]]:
     return table.sort_values(["position", "entrant", "size", "instance", "seed"], ignore_index=True), notes
 
 
-def _row(run: Run) -> dict[str, Any]:
-    record, result, machine = run.record, run.result, run.record["hardware"]
-    incumbents = [
-        (float(t), value and int(value), bound and int(bound)) for t, value, bound in record["incumbents"]
-    ]
+def _row(run: Run) -> dict[str, object]:
+    record, result, machine = run.record, run.result, run.record.hardware
+    incumbents = record.incumbents
     if isinstance(result, Result) and result.value is not None and not incumbents:
-        incumbents = [(record["seconds"], result.value, result.bound)]
+        incumbents = [(record.seconds, result.value, result.bound)]
     return {
-        "study": record["study"],
-        "instance": str(record["instance"]["name"]),
-        "digest": record["instance"]["digest"],
+        "study": record.study,
+        "instance": record.instance.name,
+        "digest": record.instance.digest,
         "puzzle": run.puzzle.kind,
-        "size": int(record["instance"]["size"]),
-        "question": record["question"],
+        "size": record.instance.size,
+        "question": record.question,
         "entrant": run.entrant,
-        "position": int(record["entrant"]["position"]),
-        "seed": record["seed"],
-        "time_limit": float(record["limits"]["time"]),
-        "memory_limit": float(record["limits"]["memory"]),
-        "outcome": record["outcome"],
-        "detail": record["detail"],
+        "position": record.entrant.position,
+        "seed": record.seed,
+        "time_limit": record.limits.time,
+        "memory_limit": record.limits.memory,
+        "outcome": str(record.outcome),
+        "detail": record.detail,
         "status": result and str(result.status),
         "stop": result and str(result.stop),
         "settled": result is not None and result.settled,
         "value": result.value if isinstance(result, Result) else None,
         "bound": result.bound if isinstance(result, Result) else None,
-        "count": str(result.count)
-        if isinstance(result, Count)
-        else None,  # A string, since counts pass 2^63.
-        **{name: record[name] and float(record[name]) for name in _MEASURES},
+        "count": str(result.count) if isinstance(result, Count) else None,  # Counts pass 2^63.
+        **{name: getattr(record, name) for name in _MEASURES},
         **{name: result and result.statistics.get(name) for name in _STATISTICS},
         "incumbents": incumbents,
-        "source": record["entrant"]["source"],
-        "hardware": f"{machine['processor']}, {machine['cores']} cores, {machine['memory_mb']} MB, {machine['system']}",
-        "versions": ", ".join(f"{name} {version}" for name, version in record["versions"].items()),
+        "source": record.entrant.source,
+        "hardware": f"{machine.processor}, {machine.cores} cores, {machine.memory_mb} MB, {machine.system}",
+        "versions": ", ".join(f"{name} {version}" for name, version in record.versions.items()),
     }
 
 

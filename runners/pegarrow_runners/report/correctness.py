@@ -12,14 +12,14 @@ from pegarrow.certificates.checking.results import verify_result
 from pegarrow.core.results import AnyResult
 from pegarrow.drawing.notation import claim
 from pegarrow.puzzles import Puzzle
-from pegarrow_runners.study.folder import Record
+from pegarrow_runners.study.records import Outcome, RunRecord
 
 
 @dataclass
 class Run:
     """`flag` is wrong when a fact contradicts the run, and disputed when only another run's word does."""
 
-    record: Record
+    record: RunRecord
     puzzle: Puzzle
     result: AnyResult | None
     flag: str | None = None
@@ -27,25 +27,25 @@ class Run:
 
     @property
     def entrant(self) -> str:
-        return str(self.record["entrant"]["name"])
+        return self.record.entrant.name
 
 
 def judge(runs: Iterable[Run]) -> None:
     by_puzzle = defaultdict(list)
     for run in runs:
-        if run.record["outcome"] == "wrong":
-            run.flag, run.why = "wrong", run.record["detail"]
+        if run.record.outcome is Outcome.WRONG:
+            run.flag, run.why = "wrong", run.record.detail
         elif run.result is not None:
             _replay(run, run.result)
             if run.flag is None:
-                by_puzzle[run.record["instance"]["digest"]].append(run)
+                by_puzzle[run.record.instance.digest].append(run)
     for group in by_puzzle.values():
         _contradictions(group)
 
 
 def _replay(run: Run, result: AnyResult) -> None:
     # An outside program may give a value with no solution. That is a claim, which the others can contradict.
-    if isinstance(result, Result) and result.solution is None and "command" in run.record["entrant"]:
+    if isinstance(result, Result) and result.solution is None and run.record.entrant.command:
         return
     try:
         verify_result(run.puzzle, result)

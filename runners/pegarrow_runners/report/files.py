@@ -12,33 +12,38 @@ import pandas as pd
 
 from pegarrow.core.storage import write_atomically
 from pegarrow_runners.report import plots, tables
-from pegarrow_runners.report.analysis import Report, Section
-from pegarrow_runners.report.scores import SHIFT_SECONDS
+from pegarrow_runners.report.scores import SHIFT_SECONDS, Section
 
 
-def write(report: Report, out: Path) -> Path:
+def write(out: Path, title: str, runs: pd.DataFrame, sections: list[Section], notes: list[str]) -> Path:
+    flagged = runs.dropna(subset="flag")
     (out / "figures").mkdir(parents=True, exist_ok=True)
-    write_atomically(out / "runs.csv", tables.csv(report.runs.drop(columns=["incumbents", "position"])))
-    if report.sections:
-        scores = pd.concat([section.scores.assign(section=section.title) for section in report.sections])
+    write_atomically(out / "runs.csv", tables.csv(runs.drop(columns=["incumbents", "position"])))
+    if sections:
+        scores = pd.concat([section.scores.assign(section=section.title) for section in sections])
         write_atomically(out / "scores.csv", tables.csv(scores))
     shown = [
-        (section, tables.scores_table(section), _figures(report, section, out)) for section in report.sections
+        (section, tables.scores_table(section), _figures(runs, flagged, section, out)) for section in sections
     ]
     write_atomically(
         out / "scores.tex", "\n".join(tables.latex(section.title, table) for section, table, _ in shown)
     )
     pages = jinja2.Environment(loader=jinja2.PackageLoader("pegarrow_runners.report"), autoescape=True)
     page = pages.get_template("report.html").render(
-        report=report, sections=shown, flags=tables.flags_table(report), shift=SHIFT_SECONDS
+        title=title,
+        runs=runs,
+        notes=notes,
+        sections=shown,
+        flags=tables.flags_table(flagged),
+        shift=SHIFT_SECONDS,
     )
     write_atomically(out / "report.html", page)
     return out / "report.html"
 
 
-def _figures(report: Report, section: Section, out: Path) -> list[tuple[str, str]]:
+def _figures(runs: pd.DataFrame, flagged: pd.DataFrame, section: Section, out: Path) -> list[tuple[str, str]]:
     """Save a section's figures, and give each one's caption and data URL."""
-    plotter = plots.Plotter(section, list(report.runs["entrant"].unique()), set(report.flagged["entrant"]))
+    plotter = plots.Plotter(section, list(runs["entrant"].unique()), set(flagged["entrant"]))
     stem, embedded = re.sub(r"[^a-z0-9]+", "-", section.title.lower()), []
     with matplotlib.rc_context(plots.STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")

@@ -12,8 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from pegarrow_runners.report.analysis import Section
-from pegarrow_runners.report.scores import per_instance
+from pegarrow_runners.report.scores import Section, per_instance
 
 STYLE: Any = {
     "text.parse_math": False,  # A $ in a name is a dollar sign.

@@ -5,6 +5,7 @@ time if solved and the limit otherwise. Each instance counts once: its seeds are
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,16 @@ VIRTUAL_BEST = "(virtual best)"
 
 _SHORTEST_SECONDS = 1e-4
 _RESAMPLES = 2_000
+
+
+@dataclass(frozen=True)
+class Section:
+    """One question about one kind of puzzle under one pair of limits, on the instances that every entrant has run."""
+
+    title: str
+    baseline: str
+    runs: pd.DataFrame = field(repr=False)
+    scores: pd.DataFrame
 
 
 def per_instance(runs: pd.DataFrame, column: str) -> pd.DataFrame:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from pegarrow_runners.report.analysis import Report, Section
-from pegarrow_runners.report.scores import VIRTUAL_BEST
+from pegarrow_runners.report.scores import VIRTUAL_BEST, Section
 
 Table = tuple[Sequence[str], list[list[str]]]
 
@@ -55,9 +54,9 @@ def scores_table(section: Section) -> Table:
     return [header[column] for column in used], [[row[column] for column in used] for row in rows]
 
 
-def flags_table(report: Report) -> Table:
+def flags_table(flagged: pd.DataFrame) -> Table:
     header = ["flag", "entrant", "instance", "question", "why"]
-    return header, report.flagged[header].drop_duplicates().astype(str).to_numpy().tolist()
+    return header, flagged[header].drop_duplicates().astype(str).to_numpy().tolist()
 
 
 def csv(table: pd.DataFrame) -> str:

@@ -1,6 +1,7 @@
-"""Runs jobs on a Dask cluster. Jobs and outcomes travel as plain data, so no file system is shared."""
+"""Runs jobs on a Dask cluster. Jobs and records travel whole, so no file system is shared."""
 
 import queue
+import sys
 from collections.abc import Generator
 from contextlib import suppress
 from typing import Any
@@ -8,22 +9,27 @@ from typing import Any
 from pegarrow import PegarrowError, UsageError
 from pegarrow.core.errors import MissingExtra
 from pegarrow_runners.study import provenance
-from pegarrow_runners.study.local import Data, Slot
+from pegarrow_runners.study.local import Slot
+from pegarrow_runners.study.records import (
+    Job,
+    RunRecord,
+)
 
 _CONNECT_SECONDS = 10
 _idle: "queue.SimpleQueue[Slot]" = queue.SimpleQueue()  # On a worker: supervisors kept warm between jobs.
 
 
-def _code() -> tuple[str, str]:
-    return provenance.library_source(), provenance.versions()["ortools"]
+def _code(job: Job) -> tuple[str, ...]:
+    python = sys.implementation.cache_tag if job.setup.pickled else ""  # A pickled method holds bytecode.
+    return provenance.library_source(), provenance.versions()["ortools"], python
 
 
-def _run_on_worker(job: Data, code: tuple[str, str]) -> Data | None:
+def _run_on_worker(job: Job, code: tuple[str, ...]) -> RunRecord | None:
     import distributed
 
-    if _code() != tuple(code):
+    if _code(job) != tuple(code):
         raise UsageError(
-            "a worker has another version of pegarrow or OR-Tools, so its runs would be filed wrongly"
+            "a worker has another version of pegarrow, OR-Tools or Python, so its runs would be filed wrongly"
         )
     worker: Any = distributed.get_worker()
     task = worker.state.tasks[worker.get_current_task()]
@@ -43,7 +49,7 @@ def _release_worker() -> None:
             _idle.get_nowait().close()
 
 
-def outcomes(jobs: list[Data], address: str) -> Generator[tuple[Data, Data], None, None]:
+def run_all(jobs: list[Job], address: str) -> Generator[RunRecord, None, None]:
     try:
         import distributed
     except ImportError:
@@ -53,27 +59,27 @@ def outcomes(jobs: list[Data], address: str) -> Generator[tuple[Data, Data], Non
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
-        waiting = {client.submit(_run_on_worker, job, _code(), pure=False): job for job in jobs}
+        waiting = {client.submit(_run_on_worker, job, _code(job), pure=False): job for job in jobs}
         finished = distributed.as_completed(waiting, loop=client.loop)
         try:
             for future in finished:
                 job = waiting.pop(future)
                 try:
-                    outcome = future.result()
+                    record = future.result()
                 except distributed.KilledWorker:  # Runs have their own processes, so the job is not to blame.
-                    outcome = None
+                    record = None
                 except PegarrowError:
                     raise
                 except Exception as error:
                     raise PegarrowError(
                         f"the cluster failed: {error!r}; the same command goes on from here"
                     ) from None
-                if outcome is None:
-                    again = client.submit(_run_on_worker, job, _code(), pure=False)
+                if record is None:
+                    again = client.submit(_run_on_worker, job, _code(job), pure=False)
                     waiting[again] = job
                     finished.add(again)
                 else:
-                    yield job, outcome
+                    yield record
         finally:
             with suppress(Exception):  # The scheduler may be gone; supervisors then leave by themselves.
                 client.cancel(list(waiting))

@@ -10,11 +10,12 @@ import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
-from typing import Any
 
 from pegarrow import PegarrowError
-
-Data = dict[str, Any]
+from pegarrow_runners.study.records import (
+    Job,
+    RunRecord,
+)
 
 _ATTEMPTS = 3  # A supervisor may have left after an idle minute, or been killed with its run.
 
@@ -25,20 +26,19 @@ class Slot:
     def __init__(self) -> None:
         self._process: subprocess.Popen[str] | None = None
 
-    def run(self, job: Data, cancelled: Callable[[], bool]) -> Data | None:
-        """The job's outcome, or None if it was cancelled."""
+    def run(self, job: Job, cancelled: Callable[[], bool]) -> RunRecord | None:
+        """The job's record, or None if it was cancelled."""
         for _ in range(_ATTEMPTS):
             process = self._process = self._process or _start_supervisor()
             assert process.stdin and process.stdout
             with suppress(BrokenPipeError):
-                print(json.dumps(job), file=process.stdin, flush=True)
+                print(json.dumps(job.model_dump()), file=process.stdin, flush=True)
                 while not select.select([process.stdout], [], [], 0.1)[0]:
                     if cancelled():
                         self.close()
                         return None
                 if (line := process.stdout.readline()).endswith("\n"):
-                    outcome: Data = json.loads(line)
-                    return outcome
+                    return RunRecord.model_validate(json.loads(line))
             self.close()
         raise PegarrowError(
             f"the process that supervises runs died {_ATTEMPTS} times; is the disk or the memory full?"
@@ -66,25 +66,24 @@ def _start_supervisor() -> "subprocess.Popen[str]":
     )
 
 
-def outcomes(jobs: list[Data], parallel: int) -> Generator[tuple[Data, Data], None, None]:
+def run_all(jobs: list[Job], parallel: int) -> Generator[RunRecord, None, None]:
     slots, stop = [Slot() for _ in range(parallel)], threading.Event()
     idle: queue.SimpleQueue[Slot] = queue.SimpleQueue()
     for slot in slots:
         idle.put(slot)
 
-    def run(job: Data) -> tuple[Data, Data | None]:
+    def run(job: Job) -> RunRecord | None:
         slot = idle.get()
         try:
-            return job, None if stop.is_set() else slot.run(job, stop.is_set)
+            return None if stop.is_set() else slot.run(job, stop.is_set)
         finally:
             idle.put(slot)
 
     pool = ThreadPoolExecutor(parallel)
     try:
         for future in as_completed([pool.submit(run, job) for job in jobs]):
-            job, outcome = future.result()
-            if outcome is not None:
-                yield job, outcome
+            if (record := future.result()) is not None:
+                yield record
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)

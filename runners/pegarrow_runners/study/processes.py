@@ -12,6 +12,10 @@ from dataclasses import dataclass
 
 import psutil
 
+from pegarrow_runners.study.records import (
+    Outcome,
+)
+
 _MEMORY_POLL_SECONDS = 0.02
 _SET_DEATH_SIGNAL, _SET_SUBREAPER = 1, 36
 
@@ -23,7 +27,7 @@ class Abandoned(Exception):
 @dataclass(frozen=True)
 class Ending:
     exit_code: int | None  # None if it was killed for a limit.
-    limit: str | None
+    limit: Outcome | None
     peak_mb: float | None
 
 
@@ -72,11 +76,10 @@ def watch(pid: int, deadline: Callable[[], float], most_mb: float, lifeline: int
                 next_poll = now + _MEMORY_POLL_SECONDS
                 peak = max(peak or 0, resident_mb())
                 if peak > most_mb or now > deadline():
-                    return Ending(None, "memory" if peak > most_mb else "timeout", peak)
+                    return Ending(None, Outcome.MEMORY if peak > most_mb else Outcome.TIMEOUT, peak)
             # Short runs are timed to half a millisecond, and long ones to 2%, without being disturbed.
-            if select.select([lifeline], [], [], min(max((now - began) / 50, 0.0005), _MEMORY_POLL_SECONDS))[
-                0
-            ]:
+            pause = min(max((now - began) / 50, 0.0005), _MEMORY_POLL_SECONDS)
+            if select.select([lifeline], [], [], pause)[0]:
                 raise Abandoned
     finally:
         kill_descendants()

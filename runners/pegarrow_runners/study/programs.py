@@ -12,47 +12,47 @@ from pegarrow import Count, CountStatus, InputError, Objective, Result, Status, 
 from pegarrow.core.results import AnyResult
 from pegarrow.formats import coordinates, records
 from pegarrow.formats.table import from_table
-from pegarrow_runners.claims import question_named
+from pegarrow_runners.questions import question_named
+from pegarrow_runners.study.records import (
+    Job,
+)
+from pegarrow_runners.study.schema import Reading
 
 
-def prepare(job: dict[str, Any], folder: Path) -> tuple[list[str], Path]:
+def prepare(job: Job, folder: Path) -> tuple[list[str], Path]:
     """The argument list, which no shell sees, and the file of the puzzle, which is also its standard input."""
-    puzzle, suffix = from_table(job["puzzle"]), job["entrant"].get("input", "toml")
+    puzzle, suffix = from_table(job.puzzle), job.entrant.input
     file = folder / f"instance.{suffix}"
     file.write_text(pegarrow.dumps(puzzle) if suffix == "toml" else coordinates.write(puzzle), "utf-8")
     values = {
         "instance": file,
-        "question": job["question"],
-        "seed": job["seed"],
-        "time": f"{job['limits']['time']:g}",
-        "memory": f"{job['limits']['memory']:.0f}",
-        "workers": job["entrant"].get("workers", 1),
+        "question": job.question,
+        "seed": job.seed,
+        "time": f"{job.limits.time:g}",
+        "memory": f"{job.limits.memory:.0f}",
+        "workers": job.entrant.workers,
     }
     placeholder = re.compile(rf"\{{({'|'.join(values)})\}}")
-    return [
-        placeholder.sub(lambda match: str(values[match[1]]), word) for word in job["setup"]["command"]
-    ], file
+    return [placeholder.sub(lambda match: str(values[match[1]]), word) for word in job.setup.command], file
 
 
-def own_time(job: dict[str, Any], output: str) -> float | None:
+def own_time(rule: Reading, output: str) -> float | None:
     """The seconds by the program's own timer, if the entrant says how to read one."""
-    rule = job["entrant"]["answer"]
-    if "timer" not in rule:
+    if rule.timer is None:
         return None
     with suppress(IndexError, TypeError, ValueError):
-        amount = float([*re.finditer(rule["timer"], output, re.MULTILINE)][-1][1])
+        amount = float([*re.finditer(rule.timer, output, re.MULTILINE)][-1][1])
         if 0 <= amount < math.inf:
-            return amount / (1000 if rule.get("timer_unit") == "ms" else 1)
-    raise InputError(f"the output has no time that matches {rule['timer']!r}")
+            return amount / (1000 if rule.timer_unit == "ms" else 1)
+    raise InputError(f"the output has no time that matches {rule.timer!r}")
 
 
-def read_answer(job: dict[str, Any], output: str, seconds: float) -> dict[str, Any]:
-    """The result as a record. Raises `InputError` if the output holds none."""
-    puzzle, rule = from_table(job["puzzle"]), job["entrant"]["answer"]
-    question = question_named(puzzle, job["question"])
-    run: dict[str, Any] = {"puzzle": puzzle, "method": job["entrant"]["name"], "seconds": seconds}
-    result: AnyResult
-    if rule.get("format") == "json":
+def read_answer(job: Job, rule: Reading, output: str, seconds: float) -> AnyResult:
+    """Raises `InputError` if the output holds no result."""
+    puzzle = from_table(job.puzzle)
+    question = question_named(puzzle, job.question)
+    run: dict[str, Any] = {"puzzle": puzzle, "method": job.entrant.name, "seconds": seconds}
+    if rule.value is None:
         result = records.from_record(_last_object(output), puzzle)
         asked = (
             isinstance(result, Count),
@@ -65,24 +65,21 @@ def read_answer(job: dict[str, Any], output: str, seconds: float) -> dict[str, A
             question.paths,
         ):
             raise InputError("the output answers another puzzle or question")
-        return pegarrow.to_record(result)
-    proves = rule.get("proves", True)
-    if rule.get("infeasible") and re.search(rule["infeasible"], output, re.MULTILINE):
+        return result
+    if rule.infeasible and re.search(rule.infeasible, output, re.MULTILINE):
         status, number = Status.INFEASIBLE, None
-    elif matches := list(re.finditer(rule["value"], output, re.MULTILINE)):
-        optimal = proves and question.objective is not Objective.ANY
+    elif matches := list(re.finditer(rule.value, output, re.MULTILINE)):
+        optimal = rule.proves and question.objective is not Objective.ANY
         status = Status.OPTIMAL if optimal else Status.FEASIBLE
         with records.reading_fields("answer"):
-            number = None if job["question"] == "any" else int(matches[-1][1])
+            number = None if job.question == "any" else int(matches[-1][1])
     else:
-        raise InputError(f"nothing in the output matches {rule['value']!r}")
+        raise InputError(f"nothing in the output matches {rule.value!r}")
     if question.task is Task.SOLVE:
         bound = number if status is Status.OPTIMAL else None
-        result = Result(status=status, objective=question.objective, value=number, bound=bound, **run)
-    else:
-        exact = CountStatus.EXACT if proves or number is None else CountStatus.AT_LEAST
-        result = Count(status=exact, count=number or 0, paths=question.paths, **run)
-    return pegarrow.to_record(result)
+        return Result(status=status, objective=question.objective, value=number, bound=bound, **run)
+    exact = CountStatus.EXACT if rule.proves or number is None else CountStatus.AT_LEAST
+    return Count(status=exact, count=number or 0, paths=question.paths, **run)
 
 
 def _last_object(output: str) -> dict[str, Any]:

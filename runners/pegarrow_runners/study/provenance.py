@@ -15,6 +15,9 @@ from typing import Any
 import psutil
 
 import pegarrow
+from pegarrow_runners.study.records import (
+    Hardware,
+)
 
 
 def digest(data: Any) -> str:
@@ -41,37 +44,38 @@ def usable_cores() -> int:
 
 
 @cache
-def hardware() -> dict[str, Any]:
+def hardware() -> Hardware:
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []
     model = next((line.partition(":")[2].strip() for line in lines if line.startswith("model name")), None)
-    return {
-        "processor": model or platform.processor() or platform.machine(),
-        "cores": usable_cores(),
-        "memory_mb": psutil.virtual_memory().total // 2**20,
-        "system": f"{platform.system()} {platform.machine()}",
-    }
+    return Hardware(
+        processor=model or platform.processor() or platform.machine(),
+        cores=usable_cores(),
+        memory_mb=psutil.virtual_memory().total // 2**20,
+        system=f"{platform.system()} {platform.machine()}",
+    )
 
 
-def method_files(path: Path) -> dict[str, str]:
-    """A user's file and the modules beside it that it imports, by name within its folder."""
-    files, waiting = {}, [path]
+def method_files(folder: Path, paths: Iterable[Path]) -> dict[str, str]:
+    """A user's files and the modules in `folder` that they import, by name within it."""
+    files, waiting = {}, list(paths)
     while waiting:
         file = waiting.pop()
-        name = file.relative_to(path.parent).as_posix()
+        name = file.relative_to(folder).as_posix()
         if name not in files:
             files[name] = importlib.util.decode_source(file.read_bytes())
             for node in ast.walk(ast.parse(files[name])):
-                names = (
-                    [a.name for a in node.names]
-                    if isinstance(node, ast.Import)
-                    else [node.module or ""]
-                    if isinstance(node, ast.ImportFrom)
-                    else []
-                )
-                for top in filter(None, (imported.partition(".")[0] for imported in names)):
-                    waiting += [*path.parent.glob(f"{top}.py"), *path.parent.glob(f"{top}/**/*.py")]
+                if isinstance(node, ast.Import):
+                    waiting += [found for alias in node.names for found in files_of(alias.name, folder)]
+                elif isinstance(node, ast.ImportFrom) and node.module:
+                    waiting += files_of(node.module, folder)
     return files
+
+
+def files_of(module: str, folder: Path) -> list[Path]:
+    """The module's file or, if it is in a package, all those of that package."""
+    top = module.partition(".")[0]
+    return [*folder.glob(f"{top}.py"), *folder.glob(f"{top}/**/*.py")]
 
 
 def module_source(module: str) -> str:
@@ -80,4 +84,5 @@ def module_source(module: str) -> str:
     folders = spec and spec.submodule_search_locations
     if folders:
         return digest_files(sorted(file for folder in folders for file in Path(folder).rglob("*.py")))
-    return digest(method_files(Path(spec.origin)) if spec and spec.origin else None)
+    origin = Path((spec and spec.origin) or "")
+    return digest(method_files(origin.parent, [origin]) if origin.suffix == ".py" else None)

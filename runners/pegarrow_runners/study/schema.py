@@ -4,9 +4,17 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
 
-from pegarrow import InputError
+from pegarrow import InputError, Method
 from pegarrow.core.context import Parameter
 
 T = TypeVar("T")
@@ -74,30 +82,46 @@ class Reading(_Table):
         return self
 
 
-class Entrant(_Table):
-    name: str | None = None
-    method: str | None = None
+class Settings(_Table):
+    """How an entrant is run."""
+
     switches: dict[str, bool] = {}
+    options: dict[str, object] = {}  # The method checks their types.
     parameters: dict[str, Parameter] = {}
     workers: Annotated[int, Field(ge=1, le=1024)] = 1
     command: Annotated[list[str], Field(min_length=1)] | None = None
     input: Literal["toml", "dat"] = "toml"
     answer: Reading | None = None
 
+
+def _method(given: object) -> str | Method:
+    if not isinstance(given, str | Method):
+        raise ValueError("expected a name or a pegarrow.Method")
+    return given
+
+
+class Entrant(Settings):
+    name: str | None = None
+    method: Annotated[str | Method, PlainValidator(_method)] | None = None
+
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
         if (self.method is None) == (self.command is None) or (self.command is None) != (self.answer is None):
             raise ValueError("an entrant has either a method, or a command and an answer")
-        if self.command and (self.switches or self.parameters):
-            raise ValueError("a command has no switches or parameters")
+        if self.command and (self.switches or self.options or self.parameters):
+            raise ValueError("a command has no switches, options or parameters")
         return self
+
+    @property
+    def method_name(self) -> str | None:
+        return self.method.name if isinstance(self.method, Method) else self.method
 
     @property
     def label(self) -> str:
         settings = [f"{name}={'on' if on else 'off'}" for name, on in self.switches.items()]
-        settings += [f"{name}={value}" for name, value in self.parameters.items()]
+        settings += [f"{name}={value}" for name, value in [*self.options.items(), *self.parameters.items()]]
         settings += [f"workers={self.workers}"] * (self.workers > 1)
-        return self.name or " ".join([*(self.command or [self.method or ""]), *settings])
+        return self.name or " ".join([*(self.command or [self.method_name or ""]), *settings])
 
 
 class Limits(_Table):
@@ -112,7 +136,7 @@ class Study(_Table):
     seeds: OneOrMore[Seed] = [0]
     limits: Limits = Limits()
     entrants: OneOrMore[
-        Annotated[Entrant, BeforeValidator(lambda e: {"method": e} if isinstance(e, str) else e)]
+        Annotated[Entrant, BeforeValidator(lambda e: {"method": e} if isinstance(e, str | Method) else e)]
     ]
 
 

@@ -12,16 +12,17 @@ from pegarrow import Evidence, Method, UsageError
 from pegarrow.certificates.checking.known import known_answers
 from pegarrow.core.chance import Chance
 from pegarrow.core.context import Parameter
-from pegarrow.cpsat.solver import check_parameters
+from pegarrow.cpsat.parameters import check_parameters
 from pegarrow.puzzles import Puzzle
-from pegarrow.runs import options
-from pegarrow_runners import claims, sources
-from pegarrow_runners.audit import comparing, puzzles
-from pegarrow_runners.audit.comparing import Clash
-from pegarrow_runners.audit.findings import AuditReport, Disagreement, Row
-from pegarrow_runners.audit.observing import Observation, Settings, Subject, observe
-from pegarrow_runners.audit.shrinking import shrink
+from pegarrow.runs.options import check
+from pegarrow_runners import sources
+from pegarrow_runners.audit import puzzles
+from pegarrow_runners.audit.clashes import Clash, clashes, clashes_across, evidence_for, witnesses
+from pegarrow_runners.audit.findings import AuditReport, Disagreement, Row, RowVerdict
+from pegarrow_runners.audit.observations import Observation, Settings, Subject, observe
+from pegarrow_runners.audit.shrinker import shrink
 from pegarrow_runners.audit.transforms import TRANSFORMS
+from pegarrow_runners.questions import QUESTIONS, question_named, questions_for
 
 Folder = str | os.PathLike[str] | None
 Watcher = Callable[[AuditReport], None]
@@ -75,8 +76,8 @@ class _Auditor:
         except KeyboardInterrupt:
             self.report.interrupted, self.deadline = True, 0
         found = [
-            *comparing.clashes(seen),
-            *(comparing.clashes_across(before, seen, transform) if transform else ()),
+            *clashes(seen),
+            *(clashes_across(before, seen, transform) if transform else ()),
         ]
         self._tabulate(name, seen, found)
         for clash in found:
@@ -95,9 +96,11 @@ class _Auditor:
         }
         for each in seen:
             if each.subject is not None:
-                agrees = id(each) not in doubted and bool(comparing.witnesses(each, seen))
-                verdict = "agrees" if agrees else "disagrees" if id(each) in doubted else "inconclusive"
-                evidence = comparing.evidence(each, seen) if agrees else Evidence.CLAIMED
+                verdict, evidence = RowVerdict.INCONCLUSIVE, Evidence.CLAIMED
+                if id(each) in doubted:
+                    verdict = RowVerdict.DISAGREES
+                elif witnesses(each, seen):
+                    verdict, evidence = RowVerdict.AGREES, evidence_for(each, seen)
                 seconds = None if each.result is None else each.result.seconds
                 self.report.rows.append(
                     Row(name, each.question, each.name, each.answer, verdict, evidence, seconds)
@@ -126,9 +129,9 @@ def _known(puzzle: Puzzle) -> list[Observation]:
 
 
 def _applies(subject: Subject, puzzle: Puzzle, question: str) -> bool:
-    if subject.method.puzzle != puzzle.kind or question not in claims.questions_for(puzzle):
+    if subject.method.puzzle != puzzle.kind or question not in questions_for(puzzle):
         return False
-    return subject.method.answers(claims.question_named(puzzle, question))
+    return subject.method.answers(question_named(puzzle, question))
 
 
 def _observe(subject: Subject, puzzle: Puzzle, question: str, settings: Settings) -> Observation:
@@ -150,8 +153,8 @@ def _repeat(clash: Clash, puzzle: Puzzle, settings: Settings) -> Clash | None:
             if its_puzzle is None or not _applies(subject, its_puzzle, question):
                 return None
             seen.append(_observe(subject, its_puzzle, question, settings))
-    across = comparing.clashes_across(seen[:1], seen[1:], clash.transform) if clash.transform else None
-    return next(across or comparing.clashes(seen), None)
+    across = clashes_across(seen[:1], seen[1:], clash.transform) if clash.transform else None
+    return next(across or clashes(seen), None)
 
 
 def _subjects(methods: Iterable[str | Method] | None) -> tuple[list[Subject], list[Subject]]:
@@ -176,23 +179,30 @@ def audit(
     seed: int = 0,
     parameters: Mapping[str, Parameter] | None = None,
     switches: Mapping[str, bool] | None = None,
+    options: Mapping[str, object] | None = None,
     out: Folder = None,
     watcher: Watcher | None = None,
 ) -> AuditReport:
     """Put every question to every method, or to those named and the referees. `time_limit` is for each run.
 
+    Each switch and option applies to the methods that have it.
     Disagreements are shrunk, and saved in `out` if it is given. Ctrl-C returns what was found so far.
     """
     subjects = _subjects(methods)[1]
     known_switches = {switch.name for subject in subjects for switch in subject.method.switches}
+    known_options = [option for subject in subjects for option in subject.method.options]
     for given, known, what in (
-        (questions, claims.QUESTIONS, "question"),
+        (questions, QUESTIONS, "question"),
         (transforms, TRANSFORMS, "transform"),
         (switches, known_switches, "switch"),
+        (options, {option.name for option in known_options}, "option"),
     ):
         for name in set(given or ()) - set(known):
-            raise UsageError(f"unknown {what} '{name}'; use {', '.join(known)}")
-    options.check({"time_limit": time_limit, "workers": workers, "seed": seed})
+            raise UsageError(f"unknown {what} '{name}'; use {', '.join(known) or 'none'}")
+    for option in known_options:
+        if options and option.name in options:
+            option.read(options[option.name])
+    check({"time_limit": time_limit, "workers": workers, "seed": seed})
     if parameters:
         check_parameters(parameters)
     named: list[tuple[str, Puzzle]] = []
@@ -203,11 +213,11 @@ def audit(
             [(f"puzzle {number}", each)] if isinstance(each, Puzzle) else sources.gather([os.fspath(each)])
         )
     auditor = _Auditor(subjects, out, watcher)
-    settings = Settings(time_limit, workers, seed, parameters or {}, switches or {})
+    settings = Settings(time_limit, workers, seed, parameters or {}, switches or {}, options or {})
     for name, puzzle in named:
         if not auditor.report.interrupted:
             auditor.caught.clear()
-            auditor.examine(name, puzzle, questions or claims.questions_for(puzzle), settings, transforms)
+            auditor.examine(name, puzzle, questions or questions_for(puzzle), settings, transforms)
     return auditor.report
 
 
@@ -220,7 +230,7 @@ def campaign(
     watcher: Watcher | None = None,
 ) -> AuditReport:
     """Try puzzles for `budget` seconds, or until each method under audit is caught. The seed fixes their order."""
-    options.check({"time_limit": budget, "seed": seed})
+    check({"time_limit": budget, "seed": seed})
     chosen, subjects = _subjects(methods)
     auditor, chance = _Auditor(subjects, out, watcher, time.monotonic() + budget), Chance(seed)
     streams = [puzzles.stream(kind, chance) for kind in sorted({subject.method.puzzle for subject in chosen})]
@@ -229,7 +239,7 @@ def campaign(
         if not chosen or time.monotonic() > auditor.deadline:
             break
         puzzle = next(stream)
-        questions = [q for q in claims.questions_for(puzzle) if any(_applies(s, puzzle, q) for s in chosen)]
+        questions = [q for q in questions_for(puzzle) if any(_applies(s, puzzle, q) for s in chosen)]
         transforms = [name for name, transform in TRANSFORMS.items() if transform.apply(puzzle)]
         auditor.subjects = [subject for subject in subjects if subject.reference not in auditor.caught]
         if questions:

@@ -1,12 +1,17 @@
 """What happens inside a run's own process. It writes events, a JSON object a line, which survive if it is killed."""
 
+import base64
 import json
+import os
+import pickle
+import resource
 import sys
 import time
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypedDict, Unpack
 
+import psutil
 from numba.core import event as compiler_events
 
 import pegarrow
@@ -15,10 +20,29 @@ from pegarrow.core.results import AnyResult
 from pegarrow.formats.table import from_table
 from pegarrow.runs import registry
 from pegarrow.runs.options import Options
-from pegarrow_runners.claims import question_named
 from pegarrow_runners.failures import describe
+from pegarrow_runners.questions import question_named
+from pegarrow_runners.study.records import (
+    Incumbent,
+    Job,
+    Outcome,
+    Setup,
+)
 
 _INNER_SHARE = 0.9  # Of the memory limit, so that a method that watches it stops before it is killed.
+
+
+class Events(TypedDict, total=False):
+    """Each line holds some of these."""
+
+    baseline_mb: float
+    started: float
+    incumbent: Incumbent
+    result: dict[str, Any]
+    compile_seconds: float
+    failure: Outcome
+    detail: str
+    peak_mb: float
 
 
 def warm_up() -> None:
@@ -34,30 +58,33 @@ def warm_up() -> None:
     pegarrow.solve(pegarrow.PegPuzzle([(0, 0), (1, 0)], reach=(2, 0)), method="cpsat")
 
 
-def perform(job: dict[str, Any], baseline_mb: float, events: TextIO) -> None:
-    def post(**event: Any) -> None:
+def perform(job: Job, events: TextIO) -> None:
+    def post(**event: Unpack[Events]) -> None:
         print(json.dumps(event), file=events, flush=True)
 
+    baseline_mb = psutil.Process().memory_info().rss / 2**20
+    post(baseline_mb=baseline_mb)
     last: tuple[int | None, int | None] = None, None
 
     def observe(progress: Progress) -> None:
         nonlocal last
         if (progress.value, progress.bound) != last:
             last = progress.value, progress.bound
-            post(incumbent=[round(progress.seconds, 6), *last])
+            post(incumbent=(round(progress.seconds, 6), *last))
 
     try:
-        puzzle, entrant = from_table(job["puzzle"]), job["entrant"]
-        question = question_named(puzzle, job["question"])
-        method = registry.find(_unpack(job["setup"]), puzzle.kind, question)
+        puzzle, entrant = from_table(job.puzzle), job.entrant
+        question = question_named(puzzle, job.question)
+        method = registry.find(_unpack(job.setup), puzzle.kind, question)
         options = Options(
             method=method,
-            time_limit=job["limits"]["time"],
-            memory_limit=baseline_mb + _INNER_SHARE * job["limits"]["memory"],
-            workers=entrant.get("workers", 1),
-            seed=job["seed"],
-            switches=entrant.get("switches", {}),
-            parameters=entrant.get("parameters", {}),
+            time_limit=job.limits.time,
+            memory_limit=baseline_mb + _INNER_SHARE * job.limits.memory,
+            workers=entrant.workers,
+            seed=job.seed,
+            switches=entrant.switches,
+            options=entrant.options,
+            parameters=entrant.parameters,
             observer=observe,
         )
         compiling = [0.0]
@@ -71,17 +98,21 @@ def perform(job: dict[str, Any], baseline_mb: float, events: TextIO) -> None:
                 result = pegarrow.count(puzzle, paths=question.paths, **options)
         post(result=pegarrow.to_record(result), compile_seconds=sum(compiling))
     except BaseException as error:
-        post(failure="wrong" if isinstance(error, CheckError) else "crash", detail=describe(error))
+        post(
+            failure=Outcome.WRONG if isinstance(error, CheckError) else Outcome.CRASH, detail=describe(error)
+        )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    post(peak_mb=peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def _by_listing(method: Method) -> Method:
     return replace(method, count=None)
 
 
-def _unpack(setup: dict[str, Any]) -> str:
-    """Write a user's files into this run's empty folder, and give the method's name there."""
-    sys.path += setup.get("path", [])
-    for name, source in setup.get("files", {}).items():
+def _unpack(setup: Setup) -> str | Method:
+    """Write a user's files into this run's empty folder, and give the method or its name there."""
+    for name, source in setup.files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(source, "utf-8")
-    return str(setup["method"])
+    sys.path += [os.getcwd(), *setup.path]
+    return pickle.loads(base64.b64decode(setup.pickled)) if setup.pickled else setup.method

@@ -1,13 +1,12 @@
-"""`methods` and `instances`."""
+"""`methods`."""
 
 import json
-from typing import Any
+from collections import defaultdict
 
 import click
 
 import pegarrow
-import pegarrow_data
-from pegarrow import Method, Objective, Question, Task
+from pegarrow import Method, Objective, Option, Question, Task
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli import console
 
@@ -15,7 +14,7 @@ from pegarrow_runners.cli import console
 @click.command()
 @arg.listing
 def methods(form: arg.Listing) -> None:
-    """List the methods, their questions and their switches."""
+    """List the methods, their questions, their switches and their options."""
     every = pegarrow.methods()
     if form is arg.Listing.JSON:
         console.emit(json.dumps([_record(method) for method in every]))
@@ -23,35 +22,21 @@ def methods(form: arg.Listing) -> None:
     rows = [(m.puzzle, m.name, " ".join([*m.objectives, *_listings(m)]), m.summary) for m in every]
     console.emit_table(("puzzle", "method", "answers", "what it is"), rows)
     switches = {(m.puzzle, switch.name): switch.summary for m in every for switch in m.switches}
-    if switches:
-        console.emit("")
-        console.emit_table(
-            ("puzzle", "switch", "what it does"), [(*key, text) for key, text in switches.items()]
-        )
+    console.emit("")
+    console.emit_table(("puzzle", "switch", "what it does"), [(*key, text) for key, text in switches.items()])
+    owners = defaultdict(list)
+    for m in every:
+        for option in m.options:
+            owners[m.puzzle, option.name, option.type.__name__, option.summary].append(m.name)
+    console.emit("")
+    console.emit_table(
+        ("puzzle", "option", "type", "what it sets", "methods"),
+        [(*key, " ".join(names)) for key, names in owners.items()],
+    )
 
 
-@click.command()
-@arg.listing
-def instances(form: arg.Listing) -> None:
-    """List the bundled instances and their known answers."""
-    entries: list[dict[str, Any]] = [
-        {"name": name, "puzzle": pegarrow.parse(pegarrow_data.instance_text(name)).kind}
-        | {key: entry[key] for key in ("about", "known", "basis")}
-        for name, entry in pegarrow_data.instances().items()
-    ]
-    if form is arg.Listing.JSON:
-        console.emit(json.dumps(entries))
-        return
-    rows = [
-        (
-            e["name"],
-            e["puzzle"],
-            e["about"],
-            " ".join(f"{ask}={answer}" for ask, answer in e["known"].items()),
-        )
-        for e in entries
-    ]
-    console.emit_table(("name", "puzzle", "what it is", "known"), rows)
+def _option_record(option: Option) -> dict[str, object]:
+    return vars(option) | {"type": option.type.__name__, "choices": list(option.choices)}
 
 
 def _listings(method: Method) -> list[str]:
@@ -66,5 +51,6 @@ def _record(method: Method) -> dict[str, object]:
         "summary": method.summary,
         "answers": [*method.objectives, *_listings(method)],
         "switches": {switch.name: switch.default for switch in method.switches},
+        "options": {option.name: _option_record(option) for option in method.options},
         "uses": list(method.uses),
     }

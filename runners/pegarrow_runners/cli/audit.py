@@ -1,4 +1,4 @@
-"""`verify` and `audit`."""
+"""`audit`."""
 
 import json
 import sys
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import pegarrow
-from pegarrow import CheckError, Evidence, UsageError
+from pegarrow import UsageError
 from pegarrow.drawing.notation import counted
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli import console, progress
@@ -20,33 +20,6 @@ if TYPE_CHECKING:
     from pegarrow_runners.audit import AuditReport
 
 _NAMES_SHOWN = 4
-
-
-@click.command(epilog=arg.INPUT_HELP + " FILE is a certificate, or a result saved with --format json.")
-@arg.puzzle
-@click.argument("file", type=arg.PATH)
-@click.option("--dimacs", type=arg.PATH, metavar="DIR", help="Also write each CNF and DRAT proof here.")
-@arg.listing
-def verify(file: Path, dimacs: Path | None, form: arg.Listing, **given: Any) -> None:
-    """Check a certificate or a saved result, with no solver."""
-    puzzle = arg.read_puzzle(**given)
-    try:
-        with progress.live("verifying"):
-            verdict = pegarrow.verify(puzzle, file, dimacs=dimacs)
-    except CheckError as error:
-        word, evidence, why, status = "rejected", None, str(error), Exit.FAILED
-    else:
-        word, status = ("verified", Exit.SETTLED) if verdict.checked else ("unchecked", Exit.OPEN)
-        evidence, why = verdict.evidence, verdict.explanation
-    record = {"verdict": word, "evidence": evidence, "explanation": why}
-    if status is Exit.SETTLED and evidence is Evidence.CLAIMED:
-        word = "only the solution was checked"
-    console.emit(
-        json.dumps(record)
-        if form is arg.Listing.JSON
-        else f"{word}{f' ({evidence})' * bool(evidence)}: {why}"
-    )
-    sys.exit(status)
 
 
 @click.command(epilog="Each INPUT is an instance or a folder. With none, it runs a seeded campaign.")
@@ -66,6 +39,7 @@ def verify(file: Path, dimacs: Path | None, form: arg.Listing, **given: Any) -> 
 @arg.workers
 @arg.seed
 @arg.switches
+@arg.options
 @arg.parameters
 @click.option(
     "--out", type=arg.PATH, default="disagreements", metavar="DIR", help="Where disagreements are saved."
@@ -77,18 +51,16 @@ def audit(
     questions: Sequence[str],
     transforms: Sequence[str],
     time_limit: float | None,
-    workers: int,
-    seed: int,
-    switches: Sequence[str],
-    parameters: Sequence[str],
     out: Path,
     form: arg.Listing,
+    **settings: Any,
 ) -> None:
     """Hold the methods against each other and against known answers."""
     from pegarrow_runners import audit as audits
 
-    given = arg.run_options(switches=switches, parameters=parameters)
-    if not sources and (questions or transforms or switches or parameters or workers != 1):
+    given = arg.run_options(**settings)
+    tuned = given["switches"] or given["options"] or given["parameters"] or given["workers"] != 1
+    if not sources and (questions or transforms or tuned):
         raise UsageError(
             "a campaign chooses its own questions, transforms and settings; give an INPUT to set them"
         )
@@ -104,16 +76,19 @@ def audit(
                 questions=questions or None,
                 transforms=transforms,
                 time_limit=10 if time_limit is None else time_limit,
-                workers=workers,
-                seed=seed,
+                workers=given["workers"],
+                seed=given["seed"],
                 parameters=given["parameters"],
                 switches=given["switches"],
+                options=given["options"],
                 out=out,
                 watcher=watch,
             )
         else:
             budget = 60 if time_limit is None else time_limit
-            report = audits.campaign(methods or None, budget=budget, seed=seed, out=out, watcher=watch)
+            report = audits.campaign(
+                methods or None, budget=budget, seed=given["seed"], out=out, watcher=watch
+            )
     if form is arg.Listing.JSON:
         console.emit(json.dumps(report.to_record()))
     else:
@@ -138,10 +113,13 @@ def _by_answer(report: "AuditReport") -> None:
 
 
 def _by_method(report: "AuditReport") -> None:
-    verdicts = ("agrees", "inconclusive", "disagrees")
+    from pegarrow_runners.audit import RowVerdict
+
     tally = Counter((row.method, row.verdict) for row in report.rows)
     names = dict.fromkeys(row.method for row in report.rows)
-    console.emit_table(("method", *verdicts), [[name, *(tally[name, v] for v in verdicts)] for name in names])
+    console.emit_table(
+        ("method", *RowVerdict), [[name, *(tally[name, v] for v in RowVerdict)] for name in names]
+    )
 
 
 def _conclude(report: "AuditReport") -> None:

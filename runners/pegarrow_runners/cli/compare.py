@@ -1,4 +1,4 @@
-"""`compare` and `report`."""
+"""`compare`."""
 
 import os
 import sys
@@ -16,12 +16,10 @@ from pegarrow import UsageError
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli import console, progress
 from pegarrow_runners.cli.console import Exit
+from pegarrow_runners.cli.report import show_scores
 
 if TYPE_CHECKING:
-    from pegarrow_runners.report import Report
     from pegarrow_runners.study import Tally
-
-_MOST_FLAGS_SHOWN = 20
 
 
 @click.command(epilog="STUDY is a study file or a bundled study. With --method, give instances instead.")
@@ -87,49 +85,11 @@ def compare(
 
         from pegarrow_runners.report import report as analyse
 
-        sys.exit(_show(analyse(folder)))
-
-
-@click.command()
-@click.argument("folder", type=arg.PATH, metavar="DIR")
-@option("--out", type=arg.PATH, metavar="DIR", help="Default: DIR/report.")
-@option("--baseline", metavar="ENTRANT", help="For speed ratios. Default: the first.")
-def report(folder: Path, out: Path | None, baseline: str | None) -> None:
-    """Check and score a study, and write its report."""
-    from pegarrow_runners.report import report as analyse
-
-    with progress.live("reporting"):
-        result = analyse(folder, baseline)
-        page = result.save(out or folder / "report")
-    status = _show(result)
-    console.tell(f"wrote {page}, with CSV, LaTeX and figures beside it")
-    sys.exit(status)
+        sys.exit(show_scores(analyse(folder)))
 
 
 def _standing(tally: "Tally") -> str:
-    left = tally.seconds_left
-    estimate = (
-        ""
-        if left is None
-        else f", about {left / 60:.0f} min left"
-        if left > 90
-        else f", about {left:.0f} s left"
-    )
+    estimate = ""
+    if (left := tally.seconds_left) is not None:
+        estimate = f", about {left / 60:.0f} min left" if left > 90 else f", about {left:.0f} s left"
     return f"{tally.done}/{tally.total} runs{estimate}"
-
-
-def _show(result: "Report") -> Exit:
-    from pegarrow_runners.report import tables
-
-    header, flags = tables.flags_table(result)
-    if flags:
-        console.emit(f"{len(result.flagged)} runs are wrong or disputed, and their entrants are not ranked:")
-        console.emit_table(header, flags[:_MOST_FLAGS_SHOWN])
-    else:
-        console.emit("Every solution replays, and no answer contradicts another or a known one.")
-    for note in result.notes:
-        console.emit("note: " + " ".join(note.split()))
-    for section in result.sections:
-        console.emit(f"\n{section.title} (times in seconds; speed against {section.baseline})")
-        console.emit_table(*tables.scores_table(section))
-    return Exit.FAILED if flags else Exit.SETTLED

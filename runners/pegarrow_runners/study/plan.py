@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,28 +15,40 @@ from typing import Any
 import pegarrow
 import pegarrow_data
 from pegarrow import InputError, Method, PegPuzzle, Task, UsageError
-from pegarrow.cpsat.solver import check_parameters
+from pegarrow.cpsat.parameters import check_parameters
 from pegarrow.formats import coordinates, keys, text
 from pegarrow.formats.writing import to_table
 from pegarrow.puzzles import Puzzle
 from pegarrow.runs import registry
-from pegarrow.runs.options import settle_switches
-from pegarrow_runners import claims, sources
-from pegarrow_runners.study import provenance
+from pegarrow.runs.options import settle_options, settle_parameters, settle_switches
+from pegarrow_runners import sources
+from pegarrow_runners.questions import QUESTIONS, question_named, questions_for
+from pegarrow_runners.study import pickles, provenance
+from pegarrow_runners.study.fingerprint import fingerprint
+from pegarrow_runners.study.records import (
+    Entry,
+    Instance,
+    Job,
+    RunLimits,
+    Setup,
+)
 from pegarrow_runners.study.schema import Entrant, Generator, Study, Variation, validated
 
-Job = dict[str, Any]  # Everything a run needs, as plain data, so that it can be sent to another machine.
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class _Runner:
-    """An entrant made ready. `setup` is sent with each job; `identity` is what its results depend on."""
+    """An entrant made ready."""
 
-    entrant: Entrant
+    entry: Entry
     methods: list[Method]
-    setup: dict[str, Any]
-    identity: dict[str, Any]
+    setup: Setup
+
+    @property
+    def identity(self) -> object:
+        """What its results depend on."""
+        return self.entry.model_dump(exclude={"name", "position"}, exclude_defaults=True)
 
 
 def plan(source: Source) -> list[Job]:
@@ -68,70 +81,67 @@ def _about(place: str) -> Iterator[None]:
 
 def _jobs(study: Study, base: Path) -> list[Job]:
     instances = _instances(study, base)
-    runners = [_runner(entrant, base) for entrant in study.entrants]
+    runners = [_runner(entrant, position, base) for position, entrant in enumerate(study.entrants)]
     for number, runner in enumerate(runners):
         for earlier in runners[:number]:
-            if earlier.entrant.label == runner.entrant.label or earlier.identity == runner.identity:
+            if earlier.entry.name == runner.entry.name or earlier.identity == runner.identity:
                 raise InputError(
-                    f"entrant {number + 1} has the name or the settings of '{earlier.entrant.label}'"
+                    f"entrant {number + 1} has the name or the settings of '{earlier.entry.name}'"
                 )
     for question in study.questions or ():
-        if not any(question in claims.questions_for(puzzle) for puzzle in instances):
+        if not any(question in questions_for(puzzle) for puzzle in instances):
             raise InputError(
-                f"the question '{question}' fits no instance; there are {', '.join(claims.QUESTIONS)}",
+                f"the question '{question}' fits no instance; there are {', '.join(QUESTIONS)}",
                 key="questions",
             )
     jobs: dict[str, Job] = {}
     for puzzle, name in instances.items():
-        asked = [
-            q for q in study.questions or [str(puzzle.objectives[0])] if q in claims.questions_for(puzzle)
-        ]
+        asked = [q for q in study.questions or [str(puzzle.objectives[0])] if q in questions_for(puzzle)]
         if not asked:
             raise InputError(f"none of the questions fits the instance {name}", key="questions")
         content = to_table(puzzle)
         size = len(puzzle.pegs if isinstance(puzzle, PegPuzzle) else puzzle.arrows)
-        instance = {"name": name, "digest": provenance.digest(content), "size": size}
+        instance = Instance(name=name, digest=provenance.digest(content), size=size)
         # Entrants take turns, so that a study cut short still compares them, and a slow hour harms them alike.
         for question, seed, seconds, megabytes in product(
             asked, study.seeds, study.limits.time, study.limits.memory
         ):
-            run = {
-                "question": question,
-                "seed": seed,
-                "limits": {"time": float(seconds), "memory": float(megabytes)},
-            }
-            for position, runner in enumerate(runners):
+            limits = RunLimits(time=seconds, memory=megabytes)
+            for runner in runners:
                 if _can_answer(runner, puzzle, question):
-                    key = provenance.digest([instance["digest"], run, runner.identity])
-                    entrant = {"name": runner.entrant.label, "position": position, **runner.identity}
-                    jobs[key] = {
-                        "key": key,
-                        "study": study.name,
-                        "instance": instance,
-                        "puzzle": content,
-                        **run,
-                    }
-                    jobs[key] |= {"entrant": entrant, "setup": runner.setup}
-    for idle in {runner.entrant.label for runner in runners} - {
-        job["entrant"]["name"] for job in jobs.values()
-    }:
+                    key = provenance.digest([instance.digest, question, seed, dict(limits), runner.identity])
+                    jobs[key] = Job(
+                        key=key,
+                        study=study.name,
+                        instance=instance,
+                        puzzle=content,
+                        question=question,
+                        seed=seed,
+                        limits=limits,
+                        entrant=runner.entry,
+                        planned=time.time(),
+                        setup=runner.setup,
+                    )
+    for idle in {runner.entry.name for runner in runners} - {job.entrant.name for job in jobs.values()}:
         raise InputError(f"the entrant '{idle}' can answer none of the study's questions")
     return list(jobs.values())
 
 
 def _can_answer(runner: _Runner, puzzle: Puzzle, name: str) -> bool:
-    question, entrant = claims.question_named(puzzle, name), runner.entrant
+    question, entrant = question_named(puzzle, name), runner.entry
     if entrant.answer is not None:
         needs_number = entrant.answer.value is not None and (question.task is not Task.SOLVE or name != "any")
         if needs_number and not re.compile(entrant.answer.value or "").groups:
             raise InputError(
-                f"entrant '{entrant.label}': for '{name}', value needs a (group) around the number"
+                f"entrant '{entrant.name}': for '{name}', value needs a (group) around the number"
             )
         return entrant.input == "toml" or coordinates.can_write(puzzle)
     for method in runner.methods:
         if method.puzzle == puzzle.kind and method.answers(question):
-            with _about(f"entrant '{entrant.label}'"):
+            with _about(f"entrant '{entrant.name}'"):
                 settle_switches(method, puzzle, question, entrant.switches)
+                settle_options(method, entrant.options)
+                settle_parameters(method, question, entrant.parameters)
             return True
     return False
 
@@ -180,35 +190,45 @@ def _expand(entry: object, base: Path, place: str) -> list[tuple[str, Puzzle]]:
     ]
 
 
-def _runner(entrant: Entrant, base: Path) -> _Runner:
-    identity = entrant.model_dump(exclude={"name"}, exclude_defaults=True)
+def _runner(entrant: Entrant, position: int, base: Path) -> _Runner:
     with _about(f"entrant '{entrant.label}'"):
-        if entrant.command is not None:
-            return _program(entrant, entrant.command, base, identity)
-        assert entrant.method is not None
         if entrant.parameters:
             check_parameters(entrant.parameters)
-        place, _, attribute = entrant.method.rpartition(":")
-        file = base / (place if place.endswith(".py") else f"{place}.py")
-        setup: dict[str, Any] = {"method": entrant.method}
-        own = None
-        if place and (place.endswith(".py") or file.is_file()):
-            methods = registry.named(f"{file}:{attribute}")
-            setup = {"method": f"{file.name}:{attribute}", "files": provenance.method_files(file)}
-            own = provenance.digest(setup)
+        if entrant.method is None:
+            methods, setup, source = _program(entrant.command or [], base)
         else:
-            methods = registry.named(entrant.method)
-            own = place and provenance.module_source(place)
-            setup["path"] = [os.path.abspath(folder) for folder in sys.path] if place else []
-    source = provenance.digest([provenance.library_source(), own, provenance.versions()["ortools"]])
-    return _Runner(entrant, methods, setup, identity | {"source": source})
+            methods, setup, own = _method(entrant.method, base)
+            source = provenance.digest([provenance.library_source(), own, provenance.versions()["ortools"]])
+        asked = entrant.options
+        # As the method reads them, so that 12 and "12" are one run.
+        options = asked | {
+            o.name: o.read(asked[o.name]) for m in methods for o in m.options if o.name in asked
+        }
+    settings = dict(entrant) | {"name": entrant.label, "method": entrant.method_name, "options": options}
+    return _Runner(Entry.model_validate(settings | {"position": position, "source": source}), methods, setup)
 
 
-def _program(entrant: Entrant, command: list[str], base: Path, identity: dict[str, Any]) -> _Runner:
+def _method(method: str | Method, base: Path) -> tuple[list[Method], Setup, str]:
+    """The methods that it stands for, how a run finds them, and the digest of the user's own code in them."""
+    path = [os.path.abspath(folder) for folder in sys.path]
+    if isinstance(method, Method):
+        pickled, (digest, files) = pickles.dumps(method), fingerprint(method)
+        return [method], Setup(pickled=pickled, files=files, path=path), digest
+    place, _, attribute = method.rpartition(":")
+    file = base / (place if place.endswith(".py") else f"{place}.py")
+    if place and (place.endswith(".py") or file.is_file()):
+        methods = registry.named(f"{file}:{attribute}")
+        setup = Setup(method=f"{file.name}:{attribute}", files=provenance.method_files(file.parent, [file]))
+        return methods, setup, provenance.digest(dict(setup))
+    setup = Setup(method=method, path=path if place else [])
+    return registry.named(method), setup, place and provenance.module_source(place)
+
+
+def _program(command: list[str], base: Path) -> tuple[list[Method], Setup, str]:
     """It runs in an empty folder, so words that name files beside the study are made absolute."""
     words = [str((base / word).absolute()) if os.path.isfile(base / word) else word for word in command]
     program = shutil.which(words[0])
     if program is None:
         raise UsageError(f"'{command[0]}' is not a program that can be run here")
     files = [Path(word) for word in [program, *words[1:]] if os.path.isfile(word)]
-    return _Runner(entrant, [], {"command": words}, identity | {"source": provenance.digest_files(files)})
+    return [], Setup(command=words), provenance.digest_files(files)

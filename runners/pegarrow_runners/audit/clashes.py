@@ -6,9 +6,9 @@ from itertools import combinations
 
 from pegarrow import Evidence
 from pegarrow.certificates.checking.ranges import conflict
-from pegarrow_runners.audit.observing import Observation
+from pegarrow_runners.audit.observations import Observation
 from pegarrow_runners.audit.transforms import TRANSFORMS
-from pegarrow_runners.claims import subject
+from pegarrow_runners.questions import subject
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def witnesses(observation: Observation, others: Sequence[Observation]) -> list[O
     return list(filter(settles, others)) if observation.settled else []
 
 
-def evidence(observation: Observation, others: Sequence[Observation]) -> Evidence:
+def evidence_for(observation: Observation, others: Sequence[Observation]) -> Evidence:
     """For an observation that nothing contradicts."""
     own = observation.subject
     independent = any(

@@ -1,7 +1,7 @@
 """Puts one question to one method and notes what it claims, even if it fails."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
@@ -15,24 +15,25 @@ from pegarrow.puzzles import Puzzle, Solution
 from pegarrow.runs import registry
 from pegarrow.runs.options import Options
 from pegarrow_runners.audit.watchdog import watchdog
-from pegarrow_runners.claims import question_named
 from pegarrow_runners.failures import describe
+from pegarrow_runners.questions import question_named
 
 MOST_LISTED = 5_000
 
 
 @dataclass(frozen=True)
 class Subject:
-    """A method, and the words that name it on the command line."""
+    """A method, and the words that name it on the command line. One given as an object has only a label."""
 
     reference: str
     method: Method
+    is_object: bool = field(default=False, compare=False)
 
     @staticmethod
     def named(name: str | Method) -> "list[Subject]":
-        return [
-            Subject(name if isinstance(name, str) else name.name, method) for method in registry.named(name)
-        ]
+        if isinstance(name, Method):
+            return [Subject(name.name, name, is_object=True)]
+        return [Subject(name, method) for method in registry.named(name)]
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,18 @@ class Settings:
     workers: int = 1
     seed: int = 0
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
-    switches: Mapping[str, bool] = field(default_factory=dict)  # Each applies to the methods that have it.
+    switches: Mapping[str, bool] = field(default_factory=dict)
+    options: Mapping[str, object] = field(default_factory=dict)
+
+    def held_by(self, methods: Sequence[Method]) -> "Settings":
+        """Without the switches and options that none of these methods has."""
+        switches = {switch.name for method in methods for switch in method.switches}
+        options = {option.name for method in methods for option in method.options}
+        return replace(
+            self,
+            switches={name: on for name, on in self.switches.items() if name in switches},
+            options={name: value for name, value in self.options.items() if name in options},
+        )
 
 
 @dataclass(frozen=True)
@@ -79,8 +91,9 @@ def observe(subject: Subject, puzzle: Puzzle, name: str, settings: Settings) -> 
         time_limit=settings.time_limit,
         workers=settings.workers,
         seed=settings.seed,
-        parameters=settings.parameters,
+        parameters=settings.parameters if "cp-sat" in method.uses else {},
         switches={switch: on for switch, on in settings.switches.items() if switch in usable},
+        options=settings.held_by([method]).options,
     )
     blank = Observation(subject, puzzle, name)
     try:

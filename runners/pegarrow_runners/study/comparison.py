@@ -10,7 +10,12 @@ from pathlib import Path
 
 from pegarrow import UsageError
 from pegarrow_runners.study import cluster, folder, local, provenance
-from pegarrow_runners.study.planning import Job, Source, plan
+from pegarrow_runners.study.plan import Source, plan
+from pegarrow_runners.study.records import (
+    Job,
+    Outcome,
+    RunRecord,
+)
 
 
 @dataclass
@@ -19,7 +24,7 @@ class Tally:
 
     total: int
     reused: int
-    outcomes: Counter[str] = field(default_factory=Counter)
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
     seconds: float = 0.0
 
     @property
@@ -59,11 +64,11 @@ def compare(
         watcher(tally)
     if missing:
         with closing(
-            cluster.outcomes(missing, scheduler) if scheduler else local.outcomes(missing, parallel)
-        ) as outcomes:
-            for job, outcome in outcomes:
-                folder.save(target, _heading(job) | outcome)
-                tally.outcomes[outcome["outcome"]] += 1
+            cluster.run_all(missing, scheduler) if scheduler else local.run_all(missing, parallel)
+        ) as records:
+            for record in records:
+                folder.save(target, record)
+                tally.outcomes[record.outcome] += 1
                 tally.seconds = time.monotonic() - began
                 if watcher is not None:
                     watcher(tally)
@@ -71,7 +76,7 @@ def compare(
 
 
 def _parallel(planned: list[Job], jobs: int | None, oversubscribe: bool) -> int:
-    cores, workers = provenance.usable_cores(), max(job["entrant"].get("workers", 1) for job in planned)
+    cores, workers = provenance.usable_cores(), max(job.entrant.workers for job in planned)
     jobs = max(1, cores // workers) if jobs is None else jobs
     if jobs < 1:
         raise UsageError(f"jobs must be 1 or more, not {jobs}")
@@ -82,19 +87,13 @@ def _parallel(planned: list[Job], jobs: int | None, oversubscribe: bool) -> int:
     return jobs
 
 
-def _heading(job: Job) -> folder.Record:
-    return {name: value for name, value in job.items() if name != "setup"} | {"planned": time.time()}
-
-
 def _missing(planned: list[Job], target: Path) -> list[Job]:
     """A record that is there is kept. It is relabelled if names changed, or if the code went back to its version."""
     every = folder.load_all(target)[0]
-    saved, newest, missing = {record["key"]: record for record in every}, folder.current(every), []
+    saved, newest, missing = {record.key: record for record in every}, folder.current(every), []
     for job in planned:
-        if (record := saved.get(job["key"])) is None:
+        if (record := saved.get(job.key)) is None:
             missing.append(job)
-        elif (
-            newest.get(folder.slot(job), {}).get("key") != job["key"] or record["instance"] != job["instance"]
-        ):
-            folder.save(target, record | _heading(job))
+        elif job.slot not in newest or newest[job.slot].key != job.key or record.instance != job.instance:
+            folder.save(target, RunRecord.of(job, record))
     return missing
