@@ -64,7 +64,9 @@ def test_pruning_can_be_switched_off(method):
 def test_king_graph_paths(side, paths):
     """OEIS A272445. The last passes 2^64."""
     analysis = analyse(generate_arrow(side, locks=0))
-    net = frontier_plan.network(analysis.arcs, analysis.puzzle.start, analysis.puzzle.goal, [], {})
+    net = frontier_plan.network(
+        analysis.arcs, analysis.puzzle.start, analysis.puzzle.goal, [], {}, lambda: None
+    )
     assert frontier.count_paths(net, analysis.context) == paths
 
 
@@ -152,7 +154,6 @@ def test_a_seed_always_gives_the_same_board():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_repair_from_a_matching_as_on_a_vast_board(monkeypatch, seed):
-    monkeypatch.setattr("pegarrow.arrow.strategies.repair._VAST", 0)
+def test_repair_needs_no_complete_model(monkeypatch, seed):
     monkeypatch.delattr("pegarrow.arrow.strategies.repair.decide")  # The complete model must not be needed.
     assert pegarrow.solve(generate_arrow(16, seed=seed), "any", method="cpsat-repair").status == "feasible"

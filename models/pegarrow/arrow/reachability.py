@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
+import networkx as nx
+
 from pegarrow.arrow.analysis import graph
 from pegarrow.arrow.analysis.algebra import Algebra
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution, Path
@@ -16,9 +18,13 @@ MAX_CELLS = 36
 
 
 def _paths(puzzle: ArrowPuzzle, context: Context) -> Iterator[Path]:
-    arcs = graph.possible_arrows(puzzle)
-    if graph.refute(puzzle, arcs):
+    arcs = graph.possible_arrows(puzzle, context.check)
+    if graph.refute(puzzle, arcs, context.check):
         return iter(())
+    return _listed(puzzle, arcs, context)
+
+
+def _listed(puzzle: ArrowPuzzle, arcs: nx.DiGraph, context: Context) -> Iterator[Path]:
     if len(arcs) > MAX_CELLS:
         raise Stopped(
             Stop.METHOD, f"the graph refutes nothing, and paths are listed only up to {MAX_CELLS} cells"
@@ -44,9 +50,10 @@ def count(puzzle: ArrowPuzzle, question: Question, context: Context) -> int:
 
 
 def solve(puzzle: ArrowPuzzle, question: Question, context: Context) -> Answer:
-    if reason := graph.refute(puzzle, graph.possible_arrows(puzzle)):
+    arcs = graph.possible_arrows(puzzle, context.check)
+    if reason := graph.refute(puzzle, arcs, context.check):
         return Answer(Status.INFEASIBLE, reason=reason)
-    paths = _paths(puzzle, context)
+    paths = _listed(puzzle, arcs, context)
     algebra = Algebra(puzzle, context.check)
     listed = 0
     for path in paths:

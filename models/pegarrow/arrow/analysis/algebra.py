@@ -7,15 +7,19 @@ Z/8 is not a field: pivots of 2 and 4 occur, and the kernel's size is a power of
 A vector is packed into one integer, a byte to an entry, so that a row operation is one multiply and add.
 """
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import gcd
-from operator import mul
+from operator import itemgetter, mul
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution, Path, heading
 from pegarrow.core.cells import Cell, label
+
+_LANES = 64  # Kernel vectors that are worked out side by side.
+_LANE_BYTES = 4  # Room for a row times a vector, before it is reduced.
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,8 @@ class Algebra:
         self.cells = along_the_band(puzzle, puzzle.free)
         self._check = check
         self._mask = _pack([7] * (len(self.cells) + 1))
-        self._operations: list[tuple[int, int, int]] = []  # Row += factor × other row.
+        # For each pivot: its row, the rows that it was added to, and how many times. Millions, so in arrays.
+        self._operations: list[tuple[int, array[int], bytes]] = []
         self._pivots: dict[int, tuple[int, int, bytes]] = {}  # By column: row, its entry, those after it.
         self._vanished: list[int] = []  # Rows that became zero.
         self._eliminate()
@@ -56,15 +61,23 @@ class Algebra:
     @cached_property
     def _kernel(self) -> list[int]:
         """Packed vectors whose subsets sum to each vector of the kernel exactly once."""
-        basis = []
-        nothing = [0] * (2 * len(self.cells))
-        for column in range(len(self.cells)):
-            choices = gcd(8, self._pivots[column][1]) if column in self._pivots else 8
-            if choices > 1:
+        size, basis = len(self.cells), []
+        choices = [gcd(8, self._pivots[column][1]) if column in self._pivots else 8 for column in range(size)]
+        loose = [column for column in range(size) if choices[column] > 1]
+        for begin in range(0, len(loose), _LANES):
+            columns = loose[begin : begin + _LANES]
+            entries, width = [0] * (columns[-1] + 1), _LANE_BYTES * len(columns)
+            for lane, column in enumerate(columns):
+                entries[column] = 8 // choices[column] << 8 * _LANE_BYTES * lane
+            self._substitute(entries, [0] * (2 * size), len(columns))
+            table = bytearray()
+            for entry in entries:
                 self._check()
-                vector = [0] * column + [8 // choices]
-                self._substitute(vector, nothing, column)
-                basis += [_pack(vector) * times & self._mask for times in (1, 2, 4) if times < choices]
+                table += entry.to_bytes(width, "little")
+            for lane, column in enumerate(columns):
+                self._check()
+                vector = _pack(table[_LANE_BYTES * lane :: width])
+                basis += [vector * times & self._mask for times in (1, 2, 4) if times < choices[column]]
         return basis
 
     @property
@@ -89,12 +102,15 @@ class Algebra:
     def presses(self, directions: Mapping[Cell, int]) -> dict[Cell, int] | None:
         """Press counts that give the free cells these directions, or None if there are none."""
         wanted = [directions[cell] - self.puzzle.arrows[cell] for cell in self.cells] + [0] * len(self.cells)
-        for row, other, factor in self._operations:
-            wanted[row] = (wanted[row] + factor * wanted[other]) % 8
+        for pivot, rows, factors in self._operations:
+            self._check()
+            if value := wanted[pivot] % 8:
+                for row, factor in zip(rows, factors, strict=True):
+                    wanted[row] += factor * value
         if any(wanted[row] % 8 for row in self._vanished):
             return None
         vector = [0] * len(self.cells)
-        self._substitute(vector, wanted, len(vector))
+        self._substitute(vector, wanted, lanes=1)
         return dict(zip(self.cells, vector, strict=True))
 
     def solutions(self, path: Path) -> Iterator[ArrowSolution]:
@@ -117,13 +133,17 @@ class Algebra:
         known = known or {}
         unknown = _pack(7 * (cell not in known) for cell in self.cells)
         vectors = self._without_goal() if self._goal_is_loose else self._kernel
-        short = _Span(self._mask, unknown)
+        short = _Span(self._mask, unknown, self._check)
         for vector in vectors:
-            self._check()
             short.add(vector)
         broken = [c for c in map(self._congruence, short.invisible) if not c.holds(known)]
-        needed = _Span(self._mask, unknown)
-        ranked = sorted(short.rows.values(), key=lambda v: (_length(v & unknown), -_order(v & unknown)))
+        needed = _Span(self._mask, unknown, self._check)
+
+        def rank(vector: int) -> tuple[int, int]:
+            self._check()
+            return _length(vector & unknown), -_order(vector & unknown)
+
+        ranked = sorted(short.rows.values(), key=rank)
         return broken or [self._congruence(vector) for vector in ranked if needed.add(vector)]
 
     @property
@@ -132,15 +152,16 @@ class Algebra:
 
     def _without_goal(self) -> list[int]:
         """Generators of the kernel vectors that are 0 at the goal."""
-        span = _Span(self._mask, 7 << 8 * self.cells.index(self.puzzle.goal))
+        span = _Span(self._mask, 7 << 8 * self.cells.index(self.puzzle.goal), self._check)
         for vector in self._kernel:
             span.add(vector)
         return span.invisible
 
     def _congruence(self, vector: int) -> Congruence:
-        entries = vector.to_bytes(len(self.cells), "little")
-        common = gcd(8, *entries)
-        weights = {cell: entry // common for cell, entry in zip(self.cells, entries, strict=True) if entry}
+        self._check()
+        entries, common = _unpack(vector), 8 // _order(vector)
+        first = len(entries) - len(entries.lstrip(b"\0"))
+        weights = {self.cells[n]: entry // common for n, entry in enumerate(entries[first:], first) if entry}
         total = sum(weight * self.puzzle.arrows[cell] for cell, weight in weights.items())
         return Congruence(weights, total % (8 // common), 8 // common)
 
@@ -149,37 +170,46 @@ class Algebra:
         column_of = {cell: column for column, cell in enumerate(self.cells)}
         entering: list[dict[int, int]] = [{} for _ in range(size)]
         for row, cell in enumerate(self.cells):
+            self._check()
             columns = [column_of[other] for other in self.puzzle.turned_by[cell]]
             entering[min(columns)][row] = sum(1 << 8 * (column - min(columns)) for column in columns)
         active: dict[int, int] = {}  # Shifted, so that the lowest byte is the current column.
         for column in range(size):
             self._check()
             active |= entering[column]
-            if live := [row for row, vector in active.items() if vector & 7]:
+            if live := [
+                (_POWER[entry], vector, row) for row, vector in active.items() if (entry := vector & 7)
+            ]:
                 # The entry with the fewest factors of 2 divides the others. A short row keeps the band.
-                chosen = min(live, key=lambda row: (gcd(8, active[row] & 7), active[row]))
-                pivot = active.pop(chosen)
+                _, pivot, chosen = min(live, key=itemgetter(0, 1))
+                del active[chosen]
                 entry = pivot & 7
-                for row in live:
-                    if row != chosen:
-                        factor = _divide(-active[row] & 7, entry)
-                        active[row] = active[row] + factor * pivot & mask
-                        self._operations.append((row, chosen, factor))
+                rows, clearing = [row for _, _, row in live if row != chosen], _CLEARING[entry]
+                factors = [clearing[active[row] & 7] for row in rows]
                 if entry % 2 == 0:  # The multiple that clears an even pivot still binds later columns.
-                    factor = 8 // gcd(8, entry)
-                    active[size + column] = factor * pivot & mask
-                    self._operations.append((size + column, chosen, factor))
+                    active[size + column] = 0
+                    rows.append(size + column)
+                    factors.append(8 // _POWER[entry])
+                for row, factor in zip(rows, factors, strict=True):
+                    active[row] = vector = active[row] + factor * pivot & mask
+                    if not vector:
+                        self._vanished.append(row)
+                self._operations.append((chosen, array("i", rows), bytes(factors)))
                 self._pivots[column] = chosen, entry, _unpack(pivot >> 8)
-            self._vanished += [row for row, vector in active.items() if not vector]
             active = {row: vector >> 8 for row, vector in active.items() if vector}
 
-    def _substitute(self, vector: list[int], wanted: list[int], end: int) -> None:
-        """Fill in the entries before `end`. The Howell form ensures that each division is exact."""
-        for column in reversed(range(end)):
+    def _substitute(self, vector: list[int], wanted: list[int], lanes: int) -> None:
+        """Add to each pivot's entry what its row needs. The Howell form ensures that each division is exact.
+
+        An entry holds that of several vectors, each in a lane of its own.
+        """
+        mask = _pack([7, *[0] * (_LANE_BYTES - 1)] * lanes)
+        for column in reversed(range(len(vector))):
             if column in self._pivots:
+                self._check()
                 row, entry, rest = self._pivots[column]
                 later = sum(map(mul, rest, vector[column + 1 : column + 1 + len(rest)]))
-                vector[column] = _divide((wanted[row] - later) % 8, entry)
+                vector[column] += _divide(wanted[row] + 7 * later & mask, entry, mask)
 
     def _coset(self, vector: int) -> Iterator[int]:
         """The vector plus each of the kernel's, in Gray-code order and constant memory."""
@@ -200,14 +230,15 @@ def directions_along(path: Path) -> dict[Cell, int]:
 class _Span:
     """An echelon basis over Z/8 of the entries under `visible`, with one row for each lowest set bit."""
 
-    def __init__(self, mask: int, visible: int) -> None:
-        self._mask, self._visible = mask, visible
+    def __init__(self, mask: int, visible: int, check: Callable[[], None]) -> None:
+        self._mask, self._visible, self._check = mask, visible, check
         self.rows: dict[int, int] = {}
         self.invisible: list[int] = []  # Generate the vectors added that have no visible entry.
 
     def add(self, vector: int) -> bool:
         """Whether the vector's visible part was new."""
         while seen := vector & self._visible:
+            self._check()
             lowest = seen & -seen
             if lowest not in self.rows:
                 self.rows[lowest] = vector
@@ -235,10 +266,16 @@ def _length(vector: int) -> int:
 
 
 def _order(vector: int) -> int:
-    return 8 // gcd(8, *_unpack(vector))
+    entries = _unpack(vector)
+    return 8 // gcd(8, *(entry for entry in range(1, 8) if entry in entries))
 
 
-def _divide(value: int, entry: int) -> int:
+def _divide(value: int, entry: int, mask: int = 7) -> int:
     """An x with x × entry ≡ value. Each odd number is its own inverse modulo 8."""
     power = entry & -entry
-    return value // power * (entry // power) % 8
+    return value // power * (entry // power) & mask
+
+
+_POWER = [gcd(8, entry) for entry in range(8)]
+# For a pivot's entry and another row's: how many times the pivot's row clears it.
+_CLEARING = {entry: [_divide(-other & 7, entry) for other in range(8)] for entry in range(1, 8)}

@@ -28,7 +28,7 @@ class Analysis:
 
     @cached_property
     def arcs(self) -> nx.DiGraph:
-        arcs = graph.possible_arrows(self.puzzle)
+        arcs = graph.possible_arrows(self.puzzle, self.context.check)
         if self._pruning and self.puzzle.start != self.puzzle.goal:
             graph.prune(self.puzzle, arcs, self.context.check)
         return arcs
@@ -36,11 +36,12 @@ class Analysis:
     @cached_property
     def graph_refutation(self) -> str | None:
         """Why the graph alone allows no solution, if it shows that."""
-        self.context.check()
-        if not self._pruning or graph.refute(self.puzzle, self.arcs) is None:
+        puzzle, check = self.puzzle, self.context.check
+        check()
+        if not self._pruning or (reason := graph.refute(puzzle, self.arcs, check)) is None:
             return None
-        plain = graph.refute(self.puzzle, graph.possible_arrows(self.puzzle))
-        return plain or f"once the forced arrows are drawn, {graph.refute(self.puzzle, self.arcs)}"
+        plain = graph.refute(puzzle, graph.possible_arrows(puzzle, check), check)
+        return plain or f"once the forced arrows are drawn, {reason}"
 
     @cached_property
     def algebra(self) -> Algebra:
@@ -49,7 +50,7 @@ class Analysis:
     @cached_property
     def known(self) -> dict[Cell, int]:
         """The directions that every solution shares."""
-        known = {cell: heading(cell, *onward) for cell, onward in self.arcs.succ.items() if len(onward) == 1}
+        known = {cell: heading(cell, *onward) for cell, onward in self.arcs.adjacency() if len(onward) == 1}
         return known if self.puzzle.exit is None else known | {self.puzzle.goal: self.puzzle.exit}
 
     @cached_property

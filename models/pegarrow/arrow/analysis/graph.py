@@ -1,26 +1,63 @@
 """The graph of possible arrows: a solution is a Hamiltonian path in it from the start to the goal."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import networkx as nx
 
-from pegarrow.arrow.puzzle import ArrowPuzzle, Direction, Path, ahead
+from pegarrow.arrow.analysis.matching import cycles_of_rivals, largest_matching
+from pegarrow.arrow.puzzle import STEPS, ArrowPuzzle, Direction, Path, ahead
 from pegarrow.core.cells import Cell, label, labels
 from pegarrow.core.errors import CheckError
 
+Check = Callable[[], None]
 
-def possible_arrows(puzzle: ArrowPuzzle) -> nx.DiGraph:
+
+def _unlimited() -> None:
+    """The check of a caller that has no limits."""
+
+
+def possible_arrows(puzzle: ArrowPuzzle, check: Check = _unlimited) -> nx.DiGraph:
     """An arc wherever a cell might point on the path: none leaves the goal, and none enters the start."""
+    enterable = {cell: cell for cell in puzzle.arrows if cell != puzzle.start}  # Arcs share these tuples.
+
+    def arcs() -> Iterator[tuple[Cell, Cell]]:
+        for cell, arrow in puzzle.arrows.items():
+            check()
+            if cell != puzzle.goal:
+                for dx, dy in [STEPS[arrow]] if cell in puzzle.locked else STEPS:
+                    if following := enterable.get((cell[0] + dx, cell[1] + dy)):
+                        yield cell, following
+
     graph = nx.DiGraph()
-    graph.add_nodes_from(puzzle.arrows)
-    graph.add_edges_from(
-        (cell, following)
-        for cell, arrow in puzzle.arrows.items()
-        for direction in ([arrow] if cell in puzzle.locked else range(8))
-        if (following := ahead(cell, direction)) in puzzle.arrows
-        if cell != puzzle.goal and following != puzzle.start
-    )
+    graph.add_nodes_from(_checked(puzzle.arrows, check))
+    graph.add_edges_from(arcs())
     return graph
+
+
+def _checked(cells: Iterable[Cell], check: Check) -> Iterator[Cell]:
+    for cell in cells:
+        check()
+        yield cell
+
+
+def _watched(check: Check) -> nx.Graph:
+    """An empty graph, in which networkx calls `check` whenever it looks up a cell's neighbours."""
+
+    class Neighbours(dict[Cell, Any]):
+        def __getitem__(self, cell: Cell) -> Any:
+            check()
+            return dict.__getitem__(self, cell)
+
+    no_data: dict[str, Any] = {}
+    factories = {"adjlist_outer_dict_factory": Neighbours, "edge_attr_dict_factory": lambda _: no_data}
+    return type("Watched", (nx.Graph,), factories)()
+
+
+def _reached(
+    graph: nx.DiGraph, first: Cell, onward: Callable[[Cell], Iterator[Cell]], check: Check
+) -> set[Cell]:
+    return {first, *_checked((cell for _, cell in nx.generic_bfs_edges(graph, first, onward)), check)}
 
 
 def check_path(puzzle: ArrowPuzzle, graph: nx.DiGraph, path: Path) -> None:
@@ -30,12 +67,12 @@ def check_path(puzzle: ArrowPuzzle, graph: nx.DiGraph, path: Path) -> None:
         raise CheckError("networkx finds that the path is not a Hamiltonian path from the start to the goal")
 
 
-def refute(puzzle: ArrowPuzzle, graph: nx.DiGraph) -> str | None:
+def refute(puzzle: ArrowPuzzle, graph: nx.DiGraph, check: Check = _unlimited) -> str | None:
     """A reason, read off the graph alone, why there can be no solution."""
-    return next(_refutations(puzzle, graph), None)
+    return next(_refutations(puzzle, graph, check), None)
 
 
-def _refutations(puzzle: ArrowPuzzle, graph: nx.DiGraph) -> Iterator[str]:
+def _refutations(puzzle: ArrowPuzzle, graph: nx.DiGraph, check: Check) -> Iterator[str]:
     start, goal = puzzle.start, puzzle.goal
     if goal in puzzle.locked and puzzle.exit is not None and puzzle.arrows[goal] != puzzle.exit:
         facing = Direction(puzzle.arrows[goal]).name
@@ -46,56 +83,46 @@ def _refutations(puzzle: ArrowPuzzle, graph: nx.DiGraph) -> Iterator[str]:
         if not graph.out_degree(cell):
             where = "at the start" if ahead(cell, puzzle.arrows[cell]) == start else "off the board"
             yield f"the locked arrow at {label(cell)} points {where}"
-    if lost := set(graph) - nx.ancestors(graph, goal) - {goal}:
+    if lost := set(graph) - _reached(graph, goal, graph.predecessors, check):
         yield f"no arrows can lead from {labels(lost)} to the goal"
-    if lost := set(graph) - nx.descendants(graph, start) - {start}:
+    if lost := set(graph) - _reached(graph, start, graph.successors, check):
         yield f"no arrows can lead from the start to {labels(lost)}"
-    if crowd := crowded_cells(puzzle, graph):
-        room = {following for cell in crowd for following in graph[cell]}
+    if crowd := crowded_cells(puzzle, graph, check):
+        room = {following for cell in _checked(crowd, check) for following in graph[cell]}
         yield f"{labels(crowd)} each need a successor, but can point only at {labels(room)}"
-    if cut := cut_vertex(puzzle, graph):
+    if cut := cut_vertex(puzzle, graph, check):
         yield f"{label(cut[0])} is the only way both into and out of {labels(cut[1])}"
 
 
-def matching(graph: nx.DiGraph) -> dict[Cell, Cell]:
+def matching(graph: nx.DiGraph, check: Check) -> dict[Cell, Cell]:
     """As many cells as possible, each given a successor of its own.
 
-    The graph remembers it. Arcs are only ever removed, so it stays a largest one while its own are there.
+    The graph remembers it, so after arcs are removed only the cells that lost theirs need another.
     """
-    known: dict[Cell, Cell] | None = graph.graph.get("matching")
-    if known is not None and all(graph.has_edge(*arc) for arc in known.items()):
-        return known
-    cells = list(graph)
-    number = {cell: index for index, cell in enumerate(cells)}
-    sides = nx.Graph()
-    sides.add_nodes_from(range(len(cells)))
-    sides.add_edges_from((number[cell], ~number[following]) for cell, following in graph.edges)
-    pairs = nx.bipartite.hopcroft_karp_matching(sides, range(len(cells)))
-    graph.graph["matching"] = known = {cells[tail]: cells[~head] for tail, head in pairs.items() if tail >= 0}
-    return known
+    successor = largest_matching(dict(graph.adjacency()), graph.graph.get("matching", {}), check)
+    graph.graph["matching"] = successor
+    return successor
 
 
-def _rivals(graph: nx.DiGraph, successor: dict[Cell, Cell]) -> nx.DiGraph:
-    """An arc from each cell to those whose successor it could take."""
-    owner = {following: cell for cell, following in successor.items()}
-    rivals = nx.DiGraph()
-    rivals.add_nodes_from(graph)
-    rivals.add_edges_from((cell, owner[following]) for cell, following in graph.edges if following in owner)
-    return rivals
-
-
-def crowded_cells(puzzle: ArrowPuzzle, graph: nx.DiGraph) -> set[Cell]:
+def crowded_cells(puzzle: ArrowPuzzle, graph: nx.DiGraph, check: Check = _unlimited) -> set[Cell]:
     """Cells that outnumber their possible successors (Hall's theorem); empty if there are none."""
-    successor = matching(graph)
+    successor = matching(graph, check)
+    owner = {following: cell for cell, following in successor.items()}
     for cell in graph:
         if cell != puzzle.goal and cell not in successor:
-            return {cell, *nx.descendants(_rivals(graph, successor), cell)}
+            # The matching is a largest one, so every successor that is met has an owner.
+            return _reached(graph, cell, lambda rival: (owner[n] for n in graph.successors(rival)), check)
     return set()
 
 
-def cut_vertex(puzzle: ArrowPuzzle, graph: nx.DiGraph) -> tuple[Cell, set[Cell]] | None:
+def cut_vertex(
+    puzzle: ArrowPuzzle, graph: nx.DiGraph, check: Check = _unlimited
+) -> tuple[Cell, set[Cell]] | None:
     """A cell and a part of the board, with neither end in it, that only this cell joins to the rest."""
-    ring = nx.Graph(graph.edges)
+    ring = _watched(check)
+    ring.add_edges_from(
+        (a, b) for a, onward in graph.adjacency() for b in onward if a < b or not graph.has_edge(b, a)
+    )
     ring.add_edge(puzzle.start, puzzle.goal)  # With this, the path would be a cycle, which no one cell cuts.
     for cell in nx.articulation_points(ring):
         for part in nx.connected_components(nx.restricted_view(ring, [cell], [])):
@@ -104,7 +131,7 @@ def cut_vertex(puzzle: ArrowPuzzle, graph: nx.DiGraph) -> tuple[Cell, set[Cell]]
     return None
 
 
-def prune(puzzle: ArrowPuzzle, graph: nx.DiGraph, check: Callable[[], None]) -> None:
+def prune(puzzle: ArrowPuzzle, graph: nx.DiGraph, check: Check) -> None:
     """Remove arcs that are on no Hamiltonian path.
 
     A path gives each cell a successor of its own. Any such matching differs from a given one by cells
@@ -112,34 +139,38 @@ def prune(puzzle: ArrowPuzzle, graph: nx.DiGraph, check: Callable[[], None]) -> 
     An arc from the end of a forced chain to its own beginning would close a loop.
     """
     while True:
-        check()
-        successor = matching(graph)
+        successor = matching(graph, check)
         if len(successor) < len(graph) - 1:
             return  # There is no path at all, and `refute` can say why.
-        owner = {following: cell for cell, following in successor.items()}
-        cycles = nx.strongly_connected_components(_rivals(graph, successor))
-        cycle_of = {cell: number for number, cells in enumerate(cycles) for cell in cells}
-        graph.remove_edges_from([(a, b) for a, b in graph.edges if cycle_of[a] != cycle_of[owner[b]]])
-        loops = [
-            (chain[-1], chain[0]) for chain in forced_chains(graph) if graph.has_edge(chain[-1], chain[0])
-        ]
+        graph.remove_edges_from(_in_no_matching(graph, successor, check))
+        chains = forced_chains(graph, check)
+        loops = [(chain[-1], chain[0]) for chain in chains if graph.has_edge(chain[-1], chain[0])]
         if not loops:
             return
         graph.remove_edges_from(loops)
 
 
-def forced_chains(graph: nx.DiGraph) -> list[list[Cell]]:
+def _in_no_matching(graph: nx.DiGraph, successor: dict[Cell, Cell], check: Check) -> list[tuple[Cell, Cell]]:
+    ways = dict(graph.adjacency())
+    cycle_of = cycles_of_rivals(ways, successor, check)
+    return [
+        (a, b) for a in _checked(successor, check) for b in ways[a] if cycle_of[b] != cycle_of[successor[a]]
+    ]
+
+
+def forced_chains(graph: nx.DiGraph, check: Check = _unlimited) -> list[list[Cell]]:
     """Runs of cells joined by arcs that have no rival at either end. A closed loop of them is left out."""
-    forced = {a: b for a, b in graph.edges if len(graph.succ[a]) == len(graph.pred[b]) == 1}
+    only = {a: b for a, onward in graph.adjacency() if len(onward) == 1 for b in onward}
+    forced = {a: only[a] for a in _checked(only, check) if len(graph.pred[only[a]]) == 1}
     entered = set(forced.values())
-    chains = [[cell] for cell in graph if cell not in entered]
+    chains = [[cell] for cell in _checked(graph, check) if cell not in entered]
     for chain in chains:
         while chain[-1] in forced:
             chain.append(forced[chain[-1]])
     return chains
 
 
-def hamiltonian_paths(puzzle: ArrowPuzzle, graph: nx.DiGraph, check: Callable[[], None]) -> Iterator[Path]:
+def hamiltonian_paths(puzzle: ArrowPuzzle, graph: nx.DiGraph, check: Check) -> Iterator[Path]:
     """Extend the path while every cell that is left can still be reached from its end."""
     rest = graph.copy()
     path = [puzzle.start]

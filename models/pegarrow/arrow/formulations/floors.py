@@ -30,6 +30,7 @@ def cost_above_the_dolls(board: Arrows) -> Any:
     dolls, dearest = max(candidates, key=lambda each: each.lower.sum()), 7 * len(cost)
     later: Any = 0
     for k, cell in reversed(list(enumerate(dolls.cells))):
+        board.context.check()
         if dolls.lower[k] > dearest:
             board.refutation = "no presses make even a part of the arrows fit"
         rest = board.cp.new_int_var(min(int(dolls.lower[k]), dearest), dearest, f"rest{k}")

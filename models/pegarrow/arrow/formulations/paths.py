@@ -15,11 +15,12 @@ from typing import TYPE_CHECKING
 import networkx as nx
 
 from pegarrow.arrow.formulations.variables import Arrows, successors
+from pegarrow.core.cells import Cell
 from pegarrow.cpsat.constraints import add_path
 from pegarrow.cpsat.solver import Values
 
 if TYPE_CHECKING:
-    from pegarrow.cpsat.types import LiteralT
+    from pegarrow.cpsat.types import IntVar, LiteralT
 
 
 def circuit(arrows: Arrows) -> None:
@@ -28,19 +29,24 @@ def circuit(arrows: Arrows) -> None:
 
 def ranks(arrows: Arrows) -> None:
     cp, puzzle, last = arrows.cp, arrows.puzzle, len(arrows.puzzle.arrows) - 1
-    rank = arrows.families["rank"] = {cell: cp.new_int_var(0, last, f"rank{cell}") for cell in puzzle.arrows}
+    rank = arrows.families["rank"] = arrows.integers("rank", puzzle.arrows, last)
     cp.add(rank[puzzle.start] == 0)
     cp.add(rank[puzzle.goal] == last)
     for (cell, following), chosen in arrows.arc.items():
+        arrows.context.check()
         cp.add(rank[following] == rank[cell] + 1).only_enforce_if(chosen)
 
 
 def flow(arrows: Arrows) -> None:
     cp, puzzle, arcs, others = arrows.cp, arrows.puzzle, arrows.analysis.arcs, len(arrows.puzzle.arrows) - 1
-    sent = arrows.families["flow"] = {arc: cp.new_int_var(0, others, f"flow{arc}") for arc in arrows.arc}
+    sent: dict[tuple[Cell, Cell], IntVar] = {}
+    arrows.families["flow"] = sent
     for arc, chosen in arrows.arc.items():
+        arrows.context.check()
+        sent[arc] = cp.new_int_var(0, others, f"flow{arc}")
         cp.add(sent[arc] <= others * chosen)
     for cell in puzzle.arrows:
+        arrows.context.check()
         kept = sum(sent[arc] for arc in arcs.in_edges(cell)) - sum(sent[arc] for arc in arcs.out_edges(cell))
         cp.add(kept == (-others if cell == puzzle.start else 1))
 
@@ -48,6 +54,7 @@ def flow(arrows: Arrows) -> None:
 def forbid_pairs(arrows: Arrows) -> None:
     """No two cells point at each other. Such loops are too common to deal with one by one."""
     for (cell, following), chosen in arrows.arc.items():
+        arrows.context.check()
         if cell < following and (following, cell) in arrows.arc:
             arrows.cp.add_bool_or(~chosen, ~arrows.arc[following, cell])
 

@@ -4,8 +4,9 @@ press[c]   how often the free cell c is pressed, from 0 to 7
 used[c]    whether it is pressed at all
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution
@@ -24,18 +25,32 @@ class Presses(Variables):
 
     @cached_property
     def press(self) -> dict[Cell, Any]:
-        return self._by_cell("press", {c: self.cp.new_int_var(0, 7, f"press{c}") for c in self.puzzle.free})
+        return self._by_cell("press", self.integers("press", self.puzzle.free, 7))
 
     @cached_property
     def used(self) -> dict[Cell, Any]:
         used = {cell: self.cp.new_bool_var(f"used{cell}") for cell in self.press}
         for cell, times in self.press.items():
+            self.context.check()
             self.cp.add(times == 0).only_enforce_if(~used[cell])
             self.cp.add(times > 0).only_enforce_if(used[cell])
         return self._by_cell("used", used)
 
+    def integers(self, name: str, cells: Iterable[Cell], most: int) -> dict[Cell, Any]:
+        """For each cell, a variable from 0 to `most`."""
+        variables = {}
+        for cell in cells:
+            self.context.check()
+            variables[cell] = self.cp.new_int_var(0, most, f"{name}{cell}")
+        return variables
+
     def solution(self, values: Values) -> ArrowSolution:
         return self.puzzle.solution({cell: values[times] for cell, times in self.press.items()})
+
+    def hint(self, solution: ArrowSolution) -> Iterable[tuple[Any, int]]:
+        pressed, taken = self.puzzle.pressed(solution), set(pairwise(solution.path))
+        yield from ((times, pressed[cell]) for cell, times in self.families.get("press", {}).items())
+        yield from ((chosen, arc in taken) for arc, chosen in self.families.get("arc", {}).items())
 
     def publish_arcs(self, arcs: Mapping[tuple[Cell, Cell], Any]) -> None:
         def joins_neighbours(arc: tuple[Cell, Cell]) -> bool:

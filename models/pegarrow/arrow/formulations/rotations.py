@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 def modulo(arrows: Arrows) -> None:
     cp, press = arrows.cp, arrows.press
     for cell, pressers in arrows.puzzle.turned_by.items():
+        arrows.context.check()
         initial, direction = arrows.puzzle.arrows[cell], cp.new_int_var(0, 7, f"direction{cell}")
         cp.add(direction == _direction(arrows, cell))
         add_remainder(
@@ -35,6 +36,7 @@ def modulo(arrows: Arrows) -> None:
 def quotient(arrows: Arrows) -> None:
     cp, press = arrows.cp, arrows.press
     for cell, pressers in arrows.puzzle.turned_by.items():
+        arrows.context.check()
         whole_turns = cp.new_int_var(0, len(pressers), f"quotient{cell}")
         cp.add(
             arrows.puzzle.arrows[cell] + sum(press[p] for p in pressers)
@@ -83,6 +85,7 @@ def onehot(arrows: Arrows) -> None:
 def congruence(arrows: Arrows) -> None:
     algebra = arrows.analysis.algebra
     for each in arrows.analysis.congruences:
+        arrows.context.check()
         add_congruence(arrows.cp, each, arrows.points, arrows.analysis.known)
     if not arrows.question.paths:
         arrows.expand = lambda values: algebra.solutions(arrows.path(values))

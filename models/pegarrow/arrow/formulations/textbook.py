@@ -19,7 +19,7 @@ class Directions(Presses):
     def __init__(self, puzzle: ArrowPuzzle, question: Question, context: Context) -> None:
         super().__init__(puzzle, question, context)
         self.turns = {cell: [self.press[p] for p in puzzle.turned_by.get(cell, ())] for cell in puzzle.arrows}
-        self.direction = {cell: self.cp.new_int_var(0, 7, f"direction{cell}") for cell in puzzle.arrows}
+        self.direction = self.integers("direction", puzzle.arrows, 7)
         self.arc = {}
         for cell in puzzle.arrows:
             context.check()
@@ -32,6 +32,7 @@ class Directions(Presses):
 
 def presses_rotate_the_arrows(board: Directions) -> None:
     for cell, initial in board.puzzle.arrows.items():
+        board.context.check()
         turns = board.turns[cell]
         add_remainder(
             board.cp, board.direction[cell], initial + sum(turns), initial, initial + 7 * len(turns), 8
@@ -40,6 +41,7 @@ def presses_rotate_the_arrows(board: Directions) -> None:
 
 def arrows_point_along_their_arcs(board: Directions) -> None:
     for (cell, following), chosen in board.arc.items():
+        board.context.check()
         board.cp.add(board.direction[cell] == heading(cell, following)).only_enforce_if(chosen)
     if board.puzzle.exit is not None:
         board.cp.add(board.direction[board.puzzle.goal] == int(board.puzzle.exit))

@@ -46,6 +46,7 @@ def one_arc_out_and_one_in(board: Arrows) -> None:
     """For each cell, but none out of the goal and none into the start. That leaves a path, and maybe closed loops."""
     puzzle = board.puzzle
     for cell, before in board.analysis.arcs.pred.items():
+        board.context.check()
         if cell != puzzle.goal:
             board.cp.add_exactly_one(board.points[cell].values())
         if cell != puzzle.start:

@@ -39,7 +39,7 @@ class Dolls:
         puzzle = analysis.puzzle
         self._number = {cell: index for index, cell in enumerate([*cells, *puzzle.locked])}
         self._pressers = [[self._number[other] for other in puzzle.turned_by[cell]] for cell in cells]
-        self._chains = graph.forced_chains(analysis.arcs)
+        self._chains = graph.forced_chains(analysis.arcs, analysis.context.check)
         self._loose = {chain[-1] for chain in self._chains} - {puzzle.goal}  # Not linked from the outset.
         self._price = np.array(
             [min(n, 1) if objective is Objective.BUTTONS else n for n in range(9)], np.int32
@@ -80,6 +80,7 @@ class Dolls:
     def _targets(self) -> Numbers:
         puzzle, target = self.analysis.puzzle, np.full((len(self.cells), 8), NOWHERE, np.int32)
         for index, cell in enumerate(self.cells):
+            self.analysis.context.check()
             for following in self.analysis.arcs[cell]:
                 target[index, heading(cell, following)] = (
                     self._number[following] if cell in self._loose else ANYWHERE
@@ -96,6 +97,7 @@ class Dolls:
         for cell, depth in inside.items():
             finished[depth].append(self._number[cell])
         for head, *_ in self._chains:
+            self.analysis.context.check()
             before = list(self.analysis.arcs.pred[head])
             if before and all(cell in inside for cell in before):
                 due[max(inside[cell] for cell in before)].append(self._number[head])

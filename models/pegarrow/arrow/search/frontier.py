@@ -59,7 +59,7 @@ class _Sweep:
 def count_paths(net: Network, context: Context) -> int:
     if not net.edges:
         return 1
-    plans = [frontier_plan.steps(net, order) for order in SWEEP_ORDERS]
+    plans = (frontier_plan.steps(net, order, context.check) for order in SWEEP_ORDERS)
     sweep = _Sweep(min(plans, key=_crowding), context)
     for _ in sweep.run():
         pass
@@ -80,7 +80,7 @@ def count(puzzle: ArrowPuzzle, question: Question, context: Context) -> int:
     if analysis.refutation:
         return 0
     net = frontier_plan.network(
-        analysis.arcs, puzzle.start, puzzle.goal, analysis.congruences, analysis.known
+        analysis.arcs, puzzle.start, puzzle.goal, analysis.congruences, analysis.known, context.check
     )
     return count_paths(net, analysis.context) * (1 if question.paths else analysis.algebra.vectors_per_path)
 

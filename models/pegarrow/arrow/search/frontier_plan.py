@@ -36,48 +36,63 @@ class Network:
 
 
 def network(
-    arcs: nx.DiGraph, start: Cell, goal: Cell, congruences: Sequence[Congruence], known: dict[Cell, int]
+    arcs: nx.DiGraph,
+    start: Cell,
+    goal: Cell,
+    congruences: Sequence[Congruence],
+    known: dict[Cell, int],
+    check: Callable[[], None],
 ) -> Network:
     """`known` must cover the cells with one arc out, and the goal if a congruence names it."""
     ends = (start, goal)
     if not congruences and all(arcs.has_edge(b, a) for a, b in arcs.edges if a != start and b != goal):
-        return Network(
-            {(cell, ""): None if cell in ends else (cell, "") for cell in arcs},
-            {((min(arc), ""), (max(arc), "")): {} for arc in arcs.edges},
-            [],
-        )
+        undirected = Network({(cell, ""): None if cell in ends else (cell, "") for cell in arcs}, {}, [])
+        for cell, onward in arcs.adjacency():
+            check()
+            undirected.edges.update({((min(cell, n), ""), (max(cell, n), "")): {} for n in onward})
+        return undirected
     mates: dict[Port, Port | None] = {}
-    chains = forced_chains(arcs)
+    chains = forced_chains(arcs, check)
     for chain in chains:
         way_in, way_out = (chain[0], "in"), (chain[-1], "out")
         if chain[0] != start:
             mates[way_in] = None if chain[-1] == goal else way_out
         if chain[-1] != goal:
             mates[way_out] = None if chain[0] == start else way_in
-    edges: dict[tuple[Port, Port], dict[int, int]] = {
-        ((chain[-1], "out"), (following, "in")): {} for chain in chains for following in arcs[chain[-1]]
-    }
+    edges: dict[tuple[Port, Port], dict[int, int]] = {}
+    for chain in chains:
+        check()
+        edges |= {((chain[-1], "out"), (following, "in")): {} for following in arcs[chain[-1]]}
     sums = []
     for number, congruence in enumerate(congruences):
         scale = 8 // congruence.modulus
         fixed = sum(weight * known[cell] for cell, weight in congruence.weights.items() if cell in known)
         sums.append(scale * (fixed - congruence.total) % 8)
-        for ((cell, _), (following, _)), added in edges.items():
-            if cell in congruence.weights and cell not in known:
-                added[number] = scale * congruence.weights[cell] * heading(cell, following) % 8
+        for cell in congruence.weights.keys() - known.keys():
+            check()
+            for following in arcs[cell]:
+                added = scale * congruence.weights[cell] * heading(cell, following) % 8
+                edges[(cell, "out"), (following, "in")][number] = added
     return Network(mates, edges, sums)
 
 
-def steps(net: Network, order: Callable[[Cell], tuple[int, int]]) -> list[Step]:
+def steps(net: Network, order: Callable[[Cell], tuple[int, int]], check: Callable[[], None]) -> list[Step]:
     """One for each edge, with the edges sorted by their earlier cell."""
-    edges = sorted(net.edges, key=lambda edge: sorted(order(port[0]) for port in edge))
-    last: dict[Hashable, int] = {
-        item: n for n, edge in enumerate(edges) for item in (*edge, *net.edges[edge])
-    }
+
+    def place(edge: tuple[Port, Port]) -> list[tuple[int, int]]:
+        check()
+        return sorted(order(port[0]) for port in edge)
+
+    edges = sorted(net.edges, key=place)
+    last: dict[Hashable, int] = {}
+    for number, edge in enumerate(edges):
+        check()
+        last.update(dict.fromkeys((*edge, *net.edges[edge]), number))
     slot: dict[Hashable, int] = {}
     spare: list[int] = []
     width, rows = 0, []
     for number, edge in enumerate(edges):
+        check()
         ports = [port for end in edge for port in (end, net.mates[end]) if port is not None]
         items: list[Port | int] = [*dict.fromkeys(ports), *net.edges[edge]]
         opened = [item for item in items if item not in slot]
@@ -98,13 +113,10 @@ def steps(net: Network, order: Callable[[Cell], tuple[int, int]]) -> list[Step]:
             heappush(spare, freed)
         rows.append((slot[edge[0]], slot[edge[1]], opening, weights, closing))
     width += -width % 8
-    return [
-        Step(
-            first,
-            second,
-            np.array([opening.get(byte, 0) for byte in range(width)], np.uint8),
-            np.array(weights, np.uint8).reshape(-1, 2),
-            np.array(closing, np.uint8),
-        )
-        for first, second, opening, weights, closing in rows
-    ]
+    plan = []
+    for first, second, opening, weights, closing in rows:
+        check()
+        opened_bytes = np.array([opening.get(byte, 0) for byte in range(width)], np.uint8)
+        added_bytes = np.array(weights, np.uint8).reshape(-1, 2)
+        plan.append(Step(first, second, opened_bytes, added_bytes, np.array(closing, np.uint8)))
+    return plan

@@ -72,6 +72,7 @@ def _neighbours(
     onward: list[list[int]] = [[] for _ in number]
     before: list[list[int]] = [[] for _ in number]
     for cell, index in number.items():
+        analysis.context.check()
         for following in sorted(ways[cell], key=lambda n: (n != preferred.get(cell), -math.dist(n, goal))):
             if taken.get(following, cell) == cell:
                 onward[index].insert(0, number[following])

@@ -43,6 +43,7 @@ def _locks(analysis: Analysis) -> str | None:
     arrows = _paths(ArrowPuzzle(puzzle.rows, puzzle.start, puzzle.goal), analysis.context)
     held = {}
     for cell in sorted(puzzle.locked - {puzzle.goal}):
+        analysis.context.check()
         held[cell] = arrows.cp.new_bool_var(f"locked{cell}")
         arrows.cp.add(arrows.points[cell].get(puzzle.arrows[cell], 0) >= held[cell])
     conflict = solver.conflict(arrows.cp, analysis.context, held)
@@ -56,6 +57,7 @@ def _congruences(analysis: Analysis) -> str | None:
     arrows = _paths(analysis.puzzle, analysis.context)
     held = {congruence: arrows.cp.new_bool_var("held") for congruence in range(len(analysis.congruences))}
     for number, congruence in enumerate(analysis.congruences):
+        analysis.context.check()
         add_congruence(arrows.cp, congruence, arrows.points, analysis.known, only_if=held[number])
     if conflict := solver.conflict(arrows.cp, analysis.context, held):
         kept = " and ".join(str(analysis.congruences[number]) for number in conflict)

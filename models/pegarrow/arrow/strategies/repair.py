@@ -3,25 +3,28 @@
 A congruence over hundreds of cells tells CP-SAT nothing until its last arrow is chosen, so each one at
 least halves the chance that a finished path is any use. Instead:
 
-1. CP-SAT finds a path that meets only the short congruences (see `patching`).
+1. Patching finds a path that meets only the short congruences.
 2. CP-SAT lists other routes through stretches of that path: the same cells, between the same two ends.
    Stretches share no arrow, so any choice of one route for each is again a Hamiltonian path.
 3. Each route shifts the congruences' sums by a known vector, and `cancel` picks shifts that undo the error.
 
+Few stretches meet a congruence that covers a small part of the board, so such congruences are mended first,
+each from its own stretches, and then kept.
+
 An attempt that fails proves nothing, so after a few the complete model takes over.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 
-from pegarrow.arrow.analysis.algebra import directions_along
+import networkx as nx
+
+from pegarrow.arrow.analysis.algebra import Congruence, directions_along
 from pegarrow.arrow.analysis.analysis import Analysis
 from pegarrow.arrow.formulations.family import FAMILY
-from pegarrow.arrow.formulations.paths import forbid_pairs
-from pegarrow.arrow.formulations.rotations import add_congruence
-from pegarrow.arrow.formulations.variables import Arrows, follow, one_arc_out_and_one_in
+from pegarrow.arrow.formulations.variables import follow
 from pegarrow.arrow.puzzle import ArrowPuzzle, Path
 from pegarrow.arrow.strategies.patching import patched_path
 from pegarrow.arrow.strategies.shifts import Sums, cancel
@@ -35,7 +38,8 @@ from pegarrow.cpsat.constraints import add_path
 from pegarrow.cpsat.solving import decide
 
 _SHORT = 24  # Cells, in a congruence that CP-SAT takes in its stride.
-_VAST = 2_500  # Cells, past which CP-SAT is too slow to give them all a successor at once.
+_LOCAL = 1 / 20  # Of the board, in a congruence that few stretches meet.
+_RADIUS = 3  # Round the short congruences, where CP-SAT chooses the successors. Each attempt doubles it.
 _STRETCH = 18
 _ROUTES = 40
 _ATTEMPTS = 6
@@ -47,15 +51,10 @@ def find_any(puzzle: ArrowPuzzle, question: Question, context: Context) -> Answe
         return Answer(Status.INFEASIBLE, reason=analysis.refutation)
     short = [c for c in analysis.congruences if len(c.weights) <= _SHORT]
     long = [c for c in analysis.congruences if len(c.weights) > _SHORT]
-    arrows, chance = Arrows(puzzle, question, context), Chance(context.seed)
-    one_arc_out_and_one_in(arrows)
-    for congruence in short:
-        add_congruence(arrows.cp, congruence, arrows.points, analysis.known)
-    if not (vast := len(analysis.arcs) > _VAST):
-        forbid_pairs(arrows)
+    chance = Chance(context.seed)
     for attempt in range(_ATTEMPTS):
-        path = patched_path(arrows, short, chance, radius=3 * 2**attempt if vast else None)
-        if path and (repaired := _repair(analysis, path, Sums(short), Sums(long), chance)):
+        path = patched_path(analysis, short, chance, radius=_RADIUS * 2**attempt)
+        if path and (repaired := _repair(analysis, path, short, long, chance)):
             return Answer(Status.FEASIBLE, next(analysis.algebra.solutions(repaired)))
     model = FAMILY["congruence", "circuit"].build(puzzle, replace(question, objective=Objective.ANY), context)
     return (
@@ -65,20 +64,46 @@ def find_any(puzzle: ArrowPuzzle, question: Question, context: Context) -> Answe
     )
 
 
-def _repair(analysis: Analysis, path: Path, short: Sums, long: Sums, chance: Chance) -> Path | None:
+def _repair(
+    analysis: Analysis, path: Path, short: Sequence[Congruence], long: Sequence[Congruence], chance: Chance
+) -> Path | None:
+    most = _LOCAL * len(path)
+    kept, local = list(short), [c for c in long if len(c.weights) <= most]
+    for group in [*_overlapping(local), [c for c in long if len(c.weights) > most]]:
+        if (rerouted := _reroute(analysis, path, Sums(kept), Sums(group), chance)) is None:
+            return None
+        path = rerouted
+        kept += group
+    return path
+
+
+def _overlapping(congruences: Sequence[Congruence]) -> list[list[Congruence]]:
+    """In groups that share no cell."""
+    groups = nx.utils.UnionFind(range(len(congruences)))
+    first_with: dict[Cell, int] = {}
+    for number, congruence in enumerate(congruences):
+        groups.union(number, *{first_with.setdefault(cell, number) for cell in congruence.weights})
+    return [[congruences[number] for number in group] for group in sorted(map(sorted, groups.to_sets()))]
+
+
+def _reroute(analysis: Analysis, path: Path, kept: Sums, mended: Sums, chance: Chance) -> Path | None:
     def options(begin: int) -> dict[int, tuple[int, Path]]:
         stretch = path[begin : begin + _STRETCH + 1]
         before = directions_along(stretch)
         routes = ((directions_along(route), route) for route in [*_routes(analysis, stretch), stretch])
         return {
-            long.shift(before, after): (begin, route)
+            mended.shift(before, after): (begin, route)
             for after, route in routes
-            if not short.shift(before, after)
+            if not kept.shift(before, after)
         }
 
-    begins = chance.shuffled(range(0, len(path) - 1, _STRETCH))
+    begins = chance.shuffled(
+        b
+        for b in range(0, len(path) - 1, _STRETCH)
+        if not mended.terms.keys().isdisjoint(path[b : b + _STRETCH])
+    )
     directions: Mapping[Cell, int] = analysis.known | directions_along(path)
-    chosen = cancel(long, long.error(directions), map(options, begins), analysis.context.check)
+    chosen = cancel(mended, mended.error(directions), map(options, begins), analysis.context.check)
     if chosen is None:
         return None
     repaired = list(path)

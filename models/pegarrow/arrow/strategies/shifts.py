@@ -20,6 +20,10 @@ class Sums:
     def __init__(self, congruences: Sequence[Congruence]) -> None:
         self._congruences = congruences
         self.mask = self._pack(c.modulus - 1 for c in congruences)
+        self.terms: dict[Cell, list[tuple[int, int]]] = {}  # For a cell: each congruence's number and weight.
+        for number, congruence in enumerate(congruences):
+            for cell, weight in congruence.weights.items():
+                self.terms.setdefault(cell, []).append((number, weight))
 
     def _pack(self, sums: Iterable[int]) -> int:
         return int.from_bytes(
@@ -32,10 +36,12 @@ class Sums:
         )
 
     def shift(self, before: Mapping[Cell, int], after: Mapping[Cell, int]) -> int:
-        turned = [(cell, after[cell] - way) for cell, way in before.items() if after[cell] != way]
-        return self._pack(
-            sum(c.weights.get(cell, 0) * turn for cell, turn in turned) for c in self._congruences
-        )
+        sums: dict[int, int] = defaultdict(int)
+        for cell, way in before.items():
+            if turn := after[cell] - way:
+                for number, weight in self.terms.get(cell, ()):
+                    sums[number] += weight * turn
+        return sum(total % self._congruences[n].modulus << 8 * n for n, total in sums.items())
 
 
 def cancel(
