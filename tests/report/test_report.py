@@ -108,5 +108,16 @@ def test_names_stay_text_in_every_output(tmp_path):
     assert "&lt;script&gt;alert(1)" in browse(out / "report.html")
 
 
+def test_a_users_matplotlibrc_and_an_unwritable_home_change_nothing(tmp_path, monkeypatch):
+    save(tmp_path, "A_1 & B", 2, 1.0, question="count")
+    report(tmp_path).save(tmp_path / "plain")
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True\nfont.family: absent\nbackend: qtagg")
+    monkeypatch.setenv("HOME", str(tmp_path / "matplotlibrc"))  # Even root can make no folder in a file.
+    for name in ("MPLCONFIGDIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    assert run("report", tmp_path, cwd=tmp_path).returncode == 0
+    assert (tmp_path / "report/report.html").read_text() == (tmp_path / "plain/report.html").read_text()
+
+
 def test_an_empty_folder_is_an_input_error(tmp_path):
     assert run("report", tmp_path).returncode == 2

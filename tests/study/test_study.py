@@ -1,11 +1,13 @@
 import json
 import os
+import resource
 import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -144,14 +146,18 @@ def start(home, *more):
     )
 
 
-def test_kill_9_leaves_no_child(home):
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGKILL, -9), (signal.SIGTERM, 130)])
+def test_a_killed_study_leaves_no_child_no_record_and_no_lock(home, number, status):
     write_study(home, '"unruly.py:HANG"')
     with start(home) as study:
         wait_until(lambda: sleepers(home))
         family = psutil.Process(study.pid).children(recursive=True)
-        study.kill()
-    wait_until(lambda: not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in family))
+        study.send_signal(number)
+    if number == signal.SIGKILL:  # Only then may the study end before its children.
+        wait_until(lambda: not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in family))
+    assert study.returncode == status and not saved(home)
     assert len(family) >= 3 and not sleepers(home)
+    assert compare({"instances": "solitar", "entrants": [echo("echo")]}, home / "out", jobs=1).done == 1
 
 
 def test_a_study_goes_on_where_it_stopped_and_reruns_a_changed_model(home):
@@ -192,6 +198,44 @@ def test_a_full_disk_and_a_torn_file_lose_nothing(home, monkeypatch):
     assert compare(study, home / "out", jobs=1).reused == 2
 
 
+def test_a_damaged_record_is_run_again(home):
+    study = {"instances": "solitar", "entrants": [echo("echo")], "seeds": [0, 1, 2, 3, 4]}
+    compare(study, home / "out", jobs=1)
+    damages = [{"result": None}, {"result": {"status": "splendid"}}, {"puzzle": {}}, {"seconds": "long"}]
+    for path, damage in zip((home / "out" / "runs").iterdir(), damages, strict=False):
+        path.write_text(json.dumps(json.loads(path.read_text()) | damage))
+    assert [note[:8] for note in report(home / "out").notes] == ["left out"] * 4
+    assert compare(study, home / "out", jobs=1).reused == 1
+    mended = report(home / "out")
+    assert len(mended.runs) == 5 and not mended.notes
+
+
+def test_a_second_study_on_a_folder_waits_and_repeats_nothing(home, caplog):
+    study, second = {"instances": "solitar", "entrants": [echo("echo")], "seeds": [0, 1]}, []
+    with ThreadPoolExecutor() as pool:
+
+        def watcher(tally):
+            if not second:
+                second.append(pool.submit(compare, study, home / "out", jobs=1))
+                wait_until(lambda: "waiting for another command" in caplog.text or second[0].done())
+
+        assert compare(study, home / "out", jobs=1, watcher=watcher).reused == 0
+    assert second[0].result().reused == 2
+
+
+def test_a_study_runs_with_over_1024_files_open(home):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
+    files = [os.open(os.devnull, os.O_RDONLY) for _ in range(1100)]
+    try:
+        tally = compare({"instances": "solitar", "entrants": [echo("echo")]}, home / "out", jobs=1)
+    finally:
+        for file in files:
+            os.close(file)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    assert tally.outcomes == {"finished": 1}
+
+
 def test_folders_merge_by_copying_and_the_version_last_asked_for_counts(home):
     def study(text, seed=0):
         return {"instances": "solitar", "entrants": [echo("echo", text)], "seeds": seed}
@@ -221,6 +265,12 @@ def test_folders_merge_by_copying_and_the_version_last_asked_for_counts(home):
         ('[{ method = "cpsat-steps", options = { horizon = 1.5 } }]', {}, "must be a whole number"),
         ('[{ command = ["echo"], answer = { value = "(.)" }, options = { a = 1 } }]', {}, "a command has no"),
         ('[{ method = "sweep", parameters = { linearization_level = 0 } }]', {}, "has no solver"),
+        (
+            '[{ method = "cpsat", parameters = { num_workers = 2 } }]',
+            {"instances": '"condenser"', "questions": '["presses", "count"]'},
+            "'num_workers' cannot be 2",
+        ),
+        ('[{ method = "cpsat", parameters = { log_to_stdout = true } }]', {}, "'log_to_stdout' cannot be"),
         ("[{ method = 3 }]", {}, "method: expected a name or"),
         ('"unruly.py:NOPE"', {}, "it has: HANG"),
         ('[{ command = ["no-such-program"], answer = { value = "(.)" } }]', {}, "not a program"),
@@ -283,7 +333,8 @@ def test_a_cluster_that_loses_a_worker_gives_every_record(home, monkeypatch):
         return subprocess.Popen(command, cwd=away, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def watcher(tally):
-        (home / "unruly.py").unlink(missing_ok=True)  # Workers must not need our files.
+        for name in ("unruly.py", "pause.txt"):
+            (home / name).unlink(missing_ok=True)  # Workers must not need our files.
         if tally.done == 3:
             cluster[1].kill()
 
@@ -291,6 +342,11 @@ def test_a_cluster_that_loses_a_worker_gives_every_record(home, monkeypatch):
     cluster += [dask("worker", address, "--nthreads", "1", "--no-nanny") for _ in "12"]
     try:
         study = write_study(home, '"unruly.py:SLOW"', seeds=list(range(16)))
+        (home / "pause.txt").write_text("0.2")
+        (home / "helper.py").write_text(
+            "import pathlib; PAUSE = float(pathlib.Path(__file__).with_name('pause.txt').read_text())"
+        )
+        monkeypatch.delitem(sys.modules, "helper", raising=False)
         (home / "late.py").write_text("JUMPS = ()")
         monkeypatch.syspath_prepend(home)
 

@@ -1,6 +1,7 @@
 """From a study folder to a table of runs, and from that to scores for each question."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,9 +9,6 @@ from pathlib import Path
 import pandas as pd
 
 from pegarrow import Count, InputError, Objective, Result, UsageError
-from pegarrow.formats import records
-from pegarrow.formats.table import from_table
-from pegarrow.puzzles import Puzzle
 from pegarrow_runners.report import scores
 from pegarrow_runners.report.correctness import Run, judge
 from pegarrow_runners.report.scores import Section
@@ -92,20 +90,7 @@ def _cautions(runs: pd.DataFrame) -> Iterator[str]:
 def _load(path: Path) -> tuple[pd.DataFrame, list[str]]:
     every, errors = folder.load_all(path)
     current = list(folder.current(every).values())
-    puzzles: dict[str, Puzzle] = {}
-    runs, rows = [], []
-    for record in current:
-        try:
-            with records.reading_fields("run"):
-                digest = record.instance.digest
-                puzzle = puzzles[digest] = puzzles.get(digest) or from_table(record.puzzle)
-                run = Run(
-                    record, puzzle, records.from_record(record.result, puzzle) if record.result else None
-                )
-                rows.append(_row(run))
-                runs.append(run)
-        except InputError as error:
-            errors.append(InputError(error.cause, source=str(folder.path_of(path, record.key))))
+    runs = [Run(record, *folder.contents(record)) for record in current]
     if not runs:
         raise (
             errors[0]
@@ -113,16 +98,29 @@ def _load(path: Path) -> tuple[pd.DataFrame, list[str]]:
             else InputError("no run records here; `pegarrow compare` makes them", source=str(path))
         )
     judge(runs)
-    table = pd.DataFrame(rows).assign(flag=[run.flag for run in runs], why=[run.why for run in runs])
+    table = pd.DataFrame(map(_row, runs)).assign(
+        flag=[run.flag for run in runs], why=[run.why for run in runs]
+    )
     table = table.astype(
         {"value": "Int64", "bound": "Int64", **dict.fromkeys([*_STATISTICS, *_MEASURES], float)}
     )
     table["solved"] = table["settled"] & table["flag"].isna() & (table["seconds"] <= table["time_limit"])
     table["primal_integral"] = _primal_integrals(table)
-    notes = [f"left out {error}" for error in errors]
+    notes = [*(f"left out {error}" for error in errors), *_unused_parameters(runs)]
     if len(every) > len(current):
         notes.append(f"{len(every) - len(current)} records are copies, or replaced by runs of other code")
     return table.sort_values(["position", "entrant", "size", "instance", "seed"], ignore_index=True), notes
+
+
+def _unused_parameters(runs: list[Run]) -> Iterator[str]:
+    """Only a run shows whether a portfolio, or a user's method, reaches the solver."""
+    unused = Counter(
+        (run.entrant, ", ".join(run.record.entrant.parameters))
+        for run in runs
+        if run.record.entrant.parameters and run.result and "conflicts" not in run.result.statistics
+    )
+    for (entrant, names), times in unused.items():
+        yield f"{entrant}: {names} had no effect on the {times} of its runs that did not call CP-SAT"
 
 
 def _row(run: Run) -> dict[str, object]:

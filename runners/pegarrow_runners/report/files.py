@@ -7,7 +7,7 @@ import warnings
 from pathlib import Path
 
 import jinja2
-import matplotlib
+import matplotlib.style
 import pandas as pd
 
 from pegarrow.core.storage import write_atomically
@@ -45,7 +45,8 @@ def _figures(runs: pd.DataFrame, flagged: pd.DataFrame, section: Section, out: P
     """Save a section's figures, and give each one's caption and data URL."""
     plotter = plots.Plotter(section, list(runs["entrant"].unique()), set(flagged["entrant"]))
     stem, embedded = re.sub(r"[^a-z0-9]+", "-", section.title.lower()), []
-    with matplotlib.rc_context(plots.STYLE), warnings.catch_warnings():
+    # From the defaults, since a user's own settings may need TeX or fonts, and would read names as markup.
+    with matplotlib.style.context(plots.STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         for plot in plotter.plots():
             for suffix, undated in (("pdf", "CreationDate"), ("svg", "Date")):

@@ -30,6 +30,7 @@ from pegarrow_runners.study.records import (
 )
 
 _INNER_SHARE = 0.9  # Of the memory limit, so that a method that watches it stops before it is killed.
+_UNNAMED = "; a data file must be beside the method, and named by a string in its code"
 
 
 class Events(TypedDict, total=False):
@@ -60,7 +61,7 @@ def warm_up() -> None:
 
 def perform(job: Job, events: TextIO) -> None:
     def post(**event: Unpack[Events]) -> None:
-        print(json.dumps(event), file=events, flush=True)
+        print(json.dumps(event, default=lambda number: number.item()), file=events, flush=True)  # NumPy's.
 
     baseline_mb = psutil.Process().memory_info().rss / 2**20
     post(baseline_mb=baseline_mb)
@@ -70,7 +71,7 @@ def perform(job: Job, events: TextIO) -> None:
         nonlocal last
         if (progress.value, progress.bound) != last:
             last = progress.value, progress.bound
-            post(incumbent=(round(progress.seconds, 6), *last))
+            post(incumbent=(round(progress.seconds, 6), progress.value, _whole(progress.bound)))
 
     try:
         puzzle, entrant = from_table(job.puzzle), job.entrant
@@ -93,16 +94,21 @@ def perform(job: Job, events: TextIO) -> None:
         with compiler_events.install_timer("numba:compiler_lock", compiling.append):
             if question.task is Task.SOLVE:
                 result = pegarrow.solve(puzzle, question.objective, **options)
+                result = replace(result, bound=_whole(result.bound))
             else:
                 options["method"] = _by_listing(method) if question.task is Task.ENUMERATE else method
                 result = pegarrow.count(puzzle, paths=question.paths, **options)
         post(result=pegarrow.to_record(result), compile_seconds=sum(compiling))
     except BaseException as error:
-        post(
-            failure=Outcome.WRONG if isinstance(error, CheckError) else Outcome.CRASH, detail=describe(error)
-        )
+        detail = describe(error) + _UNNAMED * isinstance(error, FileNotFoundError)
+        post(failure=Outcome.WRONG if isinstance(error, CheckError) else Outcome.CRASH, detail=detail)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     post(peak_mb=peak / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def _whole(bound: float | None) -> int | None:
+    """A solver's bound may be a float. Values are whole, so it holds whichever way it is rounded."""
+    return None if bound is None else round(bound)
 
 
 def _by_listing(method: Method) -> Method:
@@ -111,8 +117,10 @@ def _by_listing(method: Method) -> Method:
 
 def _unpack(setup: Setup) -> str | Method:
     """Write a user's files into this run's empty folder, and give the method or its name there."""
-    for name, source in setup.files.items():
+    contents = {name: source.encode() for name, source in setup.files.items()}
+    contents |= {name: base64.b64decode(data) for name, data in setup.data.items()}
+    for name, content in contents.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(source, "utf-8")
+        Path(name).write_bytes(content)
     sys.path += [os.getcwd(), *setup.path]
     return pickle.loads(base64.b64decode(setup.pickled)) if setup.pickled else setup.method

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pegarrow import UsageError
 from pegarrow_runners.study import cluster, folder, local, provenance
@@ -16,6 +17,9 @@ from pegarrow_runners.study.records import (
     Outcome,
     RunRecord,
 )
+
+if TYPE_CHECKING:
+    from distributed.deploy import Cluster
 
 
 @dataclass
@@ -44,28 +48,30 @@ def compare(
     *,
     jobs: int | None = None,
     oversubscribe: bool = False,
-    scheduler: str | None = None,
+    scheduler: "str | Cluster | None" = None,
     watcher: Callable[[Tally], None] | None = None,
 ) -> Tally:
     """Run a study, given as a file, a bundled name or a table, into the folder `out`.
 
     Each record is saved as its run ends. Calling again makes only the runs that are missing or out of date.
+    `scheduler` is a Dask scheduler's address, or a Dask cluster, which brings its own TLS keys.
     """
-    planned, target, began = plan(study), Path(out), time.monotonic()
+    planned, target = plan(study), Path(out)
     if scheduler is not None and jobs is not None:
         raise UsageError("on a cluster each worker thread takes one run, so jobs cannot be set")
     parallel = 0 if scheduler else _parallel(planned, jobs, oversubscribe)
     if not hasattr(os, "fork"):
         raise UsageError("studies need fork(), which Windows has only under WSL")
     (target / "runs").mkdir(parents=True, exist_ok=True)
-    missing = _missing(planned, target)
-    tally = Tally(len(planned), len(planned) - len(missing))
-    if watcher is not None:
-        watcher(tally)
-    if missing:
-        with closing(
-            cluster.run_all(missing, scheduler) if scheduler else local.run_all(missing, parallel)
-        ) as records:
+    with folder.locked(target):
+        began, missing = time.monotonic(), _missing(planned, target)
+        tally = Tally(len(planned), len(planned) - len(missing))
+        if watcher is not None:
+            watcher(tally)
+        if not missing:
+            return tally
+        records = cluster.run_all(missing, scheduler) if scheduler else local.run_all(missing, parallel)
+        with closing(records):
             for record in records:
                 folder.save(target, record)
                 tally.outcomes[record.outcome] += 1

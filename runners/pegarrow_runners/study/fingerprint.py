@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 
 from pegarrow import Method
 from pegarrow_runners.failures import is_users_file
-from pegarrow_runners.study import provenance
+from pegarrow_runners.study import data_files, provenance
 from pegarrow_runners.study.pickles import Pickler, is_own
 
 _CODE = (
@@ -35,11 +35,12 @@ Seen = dict[
 ]  # By id, the order of meeting and the object, kept so that no other takes its id.
 
 
-def fingerprint(method: Method) -> tuple[str, dict[str, str]]:
-    """The digest, and the files of the user's modules that its functions import as they run."""
+def fingerprint(method: Method) -> tuple[str, dict[str, str], dict[str, str]]:
+    """The digest, the user's modules that its functions import as they run, and the data files that those name."""
     walk = _Walk()
     description = walk.describe(method, {})
     files: dict[str, str] = {}
+    data: dict[str, str] = {}
     installed = []
     for name in sorted(walk.modules - sys.stdlib_module_names - {"pegarrow", "__main__", ""}):
         with suppress(ValueError):  # A module that no import made has no source to find.
@@ -47,19 +48,27 @@ def fingerprint(method: Method) -> tuple[str, dict[str, str]]:
             for place in (spec.submodule_search_locations or [spec.origin or "<none>"]) if spec else ():
                 if is_users_file(place):
                     folder = Path(place).parent
-                    files |= provenance.method_files(folder, provenance.files_of(name, folder))
+                    sources = provenance.method_files(folder, provenance.files_of(name, folder))
+                    files |= sources
+                    data |= data_files.named_in(folder, sources)
                 else:
                     installed.append(provenance.module_source(name))
-    return provenance.digest([description, installed, files]), files
+    # A pickled function keeps its `__file__`, so it reads these where they are.
+    in_place = [data_files.named_by(folder, walk.strings) for folder in sorted(walk.folders)]
+    return provenance.digest([description, installed, files, data, in_place]), files, data
 
 
 @dataclass
 class _Walk:
     modules: set[str] = field(default_factory=set)  # Those that are only named, so their source counts.
+    folders: set[Path] = field(default_factory=set)  # Those of the user's own functions.
+    strings: set[str] = field(default_factory=set)
     pickler: Pickler = field(default_factory=lambda: Pickler(io.BytesIO()))
 
     def describe(self, value: Any, seen: Seen) -> object:
         """As plain data that is the same in every process."""
+        if type(value) is str:
+            self.strings.add(value)
         if value is None or type(value) in (bool, float, complex, str, bytes):
             return repr(value)
         if type(value) is int:
@@ -104,6 +113,8 @@ class _Walk:
     def _function(self, function: FunctionType) -> Iterator[object]:
         scope, codes = function.__globals__, [function.__code__]
         if is_own(home := scope.get("__name__", "")):
+            if file := scope.get("__file__"):
+                self.folders.add(Path(file).parent)
             for code in codes:
                 codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
             for step in (step for code in codes for step in dis.get_instructions(code)):

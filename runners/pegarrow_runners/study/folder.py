@@ -1,15 +1,19 @@
 """A study folder: `runs/KEY.json` for each run and nothing else that matters, so that folders merge by copying."""
 
 import json
-from collections.abc import Hashable
+import logging
+from collections.abc import Hashable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from pegarrow import InputError
+from pegarrow.core.results import AnyResult
 from pegarrow.core.storage import write_atomically
 from pegarrow.formats import records, text
-from pegarrow_runners.study.records import (
-    RunRecord,
-)
+from pegarrow.formats.table import from_table
+from pegarrow.puzzles import Puzzle
+from pegarrow_runners.study.records import Outcome, RunRecord
 from pegarrow_runners.study.schema import validated
 
 FORMAT, VERSION = "pegarrow-run", 1
@@ -17,6 +21,22 @@ FORMAT, VERSION = "pegarrow-run", 1
 
 def path_of(folder: Path, key: str) -> Path:
     return folder / "runs" / f"{key}.json"
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Wait for any other command that is running a study here. The system frees the lock however its holder ends."""
+    import fcntl  # Loaded late: Windows lacks it, and can still read a folder.
+
+    with ExitStack() as stack:
+        with suppress(OSError):  # The folder may be read-only, or its file system may have no locks.
+            lock = stack.enter_context((folder / ".lock").open("a"))
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                logging.getLogger("pegarrow").warning("waiting for another command that is using %s", folder)
+                fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def save(folder: Path, record: RunRecord) -> None:
@@ -28,7 +48,22 @@ def load(path: Path) -> RunRecord:
     with text.naming(str(path)):
         record = records.load_json(text.read_file(path, records.MAX_BYTES).decode("utf-8-sig", "replace"))
         records.check_version(record, FORMAT, VERSION)
-        return validated(RunRecord, record, "not a run record")
+        run = validated(RunRecord, record, "not a run record")
+        contents(run)  # What a report could not read must not count as done.
+        return run
+
+
+def contents(record: RunRecord) -> tuple[Puzzle, AnyResult | None]:
+    if (record.outcome is Outcome.FINISHED) != bool(record.result):
+        raise InputError("not a saved run: a run has a result if and only if it finished")
+    with records.reading_fields("run"):
+        puzzle = _puzzle(json.dumps(record.puzzle))
+        return puzzle, records.from_record(record.result, puzzle) if record.result else None
+
+
+@lru_cache(1024)
+def _puzzle(table: str) -> Puzzle:
+    return from_table(json.loads(table))
 
 
 def load_all(folder: Path) -> tuple[list[RunRecord], list[InputError]]:

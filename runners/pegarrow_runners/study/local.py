@@ -31,9 +31,11 @@ class Slot:
         for _ in range(_ATTEMPTS):
             process = self._process = self._process or _start_supervisor()
             assert process.stdin and process.stdout
+            answer = select.poll()  # `select.select` cannot watch a descriptor past 1,023.
+            answer.register(process.stdout, select.POLLIN)
             with suppress(BrokenPipeError):
                 print(json.dumps(job.model_dump()), file=process.stdin, flush=True)
-                while not select.select([process.stdout], [], [], 0.1)[0]:
+                while not answer.poll(100):
                     if cancelled():
                         self.close()
                         return None

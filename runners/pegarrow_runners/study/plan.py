@@ -23,7 +23,7 @@ from pegarrow.runs import registry
 from pegarrow.runs.options import settle_options, settle_parameters, settle_switches
 from pegarrow_runners import sources
 from pegarrow_runners.questions import QUESTIONS, question_named, questions_for
-from pegarrow_runners.study import pickles, provenance
+from pegarrow_runners.study import data_files, pickles, provenance
 from pegarrow_runners.study.fingerprint import fingerprint
 from pegarrow_runners.study.records import (
     Entry,
@@ -212,13 +212,16 @@ def _method(method: str | Method, base: Path) -> tuple[list[Method], Setup, str]
     """The methods that it stands for, how a run finds them, and the digest of the user's own code in them."""
     path = [os.path.abspath(folder) for folder in sys.path]
     if isinstance(method, Method):
-        pickled, (digest, files) = pickles.dumps(method), fingerprint(method)
-        return [method], Setup(pickled=pickled, files=files, path=path), digest
+        pickled, (digest, files, data) = pickles.dumps(method), fingerprint(method)
+        return [method], Setup(pickled=pickled, files=files, data=data, path=path), digest
     place, _, attribute = method.rpartition(":")
     file = base / (place if place.endswith(".py") else f"{place}.py")
     if place and (place.endswith(".py") or file.is_file()):
         methods = registry.named(f"{file}:{attribute}")
-        setup = Setup(method=f"{file.name}:{attribute}", files=provenance.method_files(file.parent, [file]))
+        files = provenance.method_files(file.parent, [file])
+        setup = Setup(
+            method=f"{file.name}:{attribute}", files=files, data=data_files.named_in(file.parent, files)
+        )
         return methods, setup, provenance.digest(dict(setup))
     setup = Setup(method=method, path=path if place else [])
     return registry.named(method), setup, place and provenance.module_source(place)

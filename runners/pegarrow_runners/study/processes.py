@@ -1,10 +1,7 @@
 """Watches a run's processes from outside, and leaves none behind."""
 
-import ctypes
 import os
 import select
-import signal
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,7 +14,6 @@ from pegarrow_runners.study.records import (
 )
 
 _MEMORY_POLL_SECONDS = 0.02
-_SET_DEATH_SIGNAL, _SET_SUBREAPER = 1, 36
 
 
 class Abandoned(Exception):
@@ -29,20 +25,6 @@ class Ending:
     exit_code: int | None  # None if it was killed for a limit.
     limit: Outcome | None
     peak_mb: float | None
-
-
-def _prctl(option: int, value: int) -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
-
-
-def adopt_orphans() -> None:
-    """A process that a run detaches then stays our descendant, where `kill_descendants` finds it."""
-    _prctl(_SET_SUBREAPER, 1)
-
-
-def die_with_parent() -> None:
-    _prctl(_SET_DEATH_SIGNAL, signal.SIGKILL)
 
 
 def resident_mb() -> float:

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from contextlib import suppress
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,7 @@ def read_answer(job: Job, rule: Reading, output: str, seconds: float) -> AnyResu
         optimal = rule.proves and question.objective is not Objective.ANY
         status = Status.OPTIMAL if optimal else Status.FEASIBLE
         with records.reading_fields("answer"):
-            number = None if job.question == "any" else int(matches[-1][1])
+            number = None if job.question == "any" else _whole_number(matches[-1][1])
     else:
         raise InputError(f"nothing in the output matches {rule.value!r}")
     if question.task is Task.SOLVE:
@@ -80,6 +81,10 @@ def read_answer(job: Job, rule: Reading, output: str, seconds: float) -> AnyResu
         return Result(status=status, objective=question.objective, value=number, bound=bound, **run)
     exact = CountStatus.EXACT if rule.proves or number is None else CountStatus.AT_LEAST
     return Count(status=exact, count=number or 0, paths=question.paths, **run)
+
+
+def _whole_number(text: str) -> int:
+    return int(Decimal(text) if text.isdecimal() else text)  # `int` alone stops at 4,300 digits.
 
 
 def _last_object(output: str) -> dict[str, Any]:

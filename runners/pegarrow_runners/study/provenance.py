@@ -15,6 +15,8 @@ from typing import Any
 import psutil
 
 import pegarrow
+from pegarrow_runners.failures import is_users_file
+from pegarrow_runners.study import data_files
 from pegarrow_runners.study.records import (
     Hardware,
 )
@@ -79,10 +81,17 @@ def files_of(module: str, folder: Path) -> list[Path]:
 
 
 def module_source(module: str) -> str:
-    """The digest of an importable module or, if it is in a package, of all that package."""
+    """The digest of an importable module or, if it is in a package, of all that package; and of a user's data."""
     spec = importlib.util.find_spec(module.partition(".")[0])
-    folders = spec and spec.submodule_search_locations
-    if folders:
-        return digest_files(sorted(file for folder in folders for file in Path(folder).rglob("*.py")))
+    if folders := spec and spec.submodule_search_locations:
+        return digest([_package_source(Path(folder)) for folder in folders])
     origin = Path((spec and spec.origin) or "")
-    return digest(method_files(origin.parent, [origin]) if origin.suffix == ".py" else None)
+    files = method_files(origin.parent, [origin]) if origin.suffix == ".py" else {}
+    return digest([files, is_users_file(str(origin)) and data_files.named_in(origin.parent, files)])
+
+
+def _package_source(folder: Path) -> object:
+    paths = sorted(folder.rglob("*.py"))
+    own = paths if is_users_file(str(folder)) else []
+    sources = {path.relative_to(folder).as_posix(): path.read_text("utf-8", "replace") for path in own}
+    return digest_files(paths), data_files.named_in(folder, sources)

@@ -68,6 +68,7 @@ class Setup(_Record):
     method: str = ""
     pickled: str = ""  # In base 64.
     files: dict[str, str] = {}  # A user's modules, to be written into the run's folder.
+    data: dict[str, str] = {}  # The files that they name, likewise, in base 64.
     path: list[str] = []
 
 

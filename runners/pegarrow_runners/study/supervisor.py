@@ -19,6 +19,7 @@ import psutil
 
 import pegarrow
 from pegarrow import InputError
+from pegarrow_runners import orphans
 from pegarrow_runners.study import processes, programs, provenance
 from pegarrow_runners.study.records import (
     Incumbent,
@@ -47,7 +48,7 @@ def _tail(path: Path, size: int) -> str:
 
 
 def _confine() -> None:
-    processes.die_with_parent()
+    orphans.die_with_parent()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # So that endless output cannot fill the disk.
         resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE, _LARGEST_FILE))
@@ -144,7 +145,7 @@ def _run_program(job: Job, rule: Reading, folder: Path) -> Measurement:
 
 
 def main() -> None:
-    processes.adopt_orphans()
+    orphans.adopt_orphans()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     warm = False
     while select.select([sys.stdin], [], [], _IDLE_SECONDS)[0] and (line := sys.stdin.readline()):
