@@ -85,7 +85,7 @@ def test_a_split_count_names_every_stage_and_is_checked_by_none_of_them():
     puzzle = PegPuzzle([*large.pegs, *small], [*large.holes, *small, (102, 0)], "triangular")
     counted = pegarrow.count(puzzle)
     assert {"backtracking", "sweep"} <= set(counted.stages)
-    assert pegarrow.certify(counted).second_opinion.method not in counted.stages
+    assert pegarrow.count(puzzle, cross_check=True).confirmed_by not in (None, *counted.stages)
 
 
 def test_independence_is_derived_from_what_a_method_can_reach():

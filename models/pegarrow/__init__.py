@@ -28,6 +28,7 @@ from pegarrow.cpsat.model import Model
 from pegarrow.drawing.pictures import draw
 from pegarrow.formats.reading import load, parse
 from pegarrow.formats.records import from_record, to_record
+from pegarrow.formats.solution_text import parse_solution
 from pegarrow.formats.writing import dumps
 from pegarrow.peg.generate import generate_peg
 from pegarrow.peg.polyominoes import polyominoes
@@ -88,6 +89,7 @@ __all__ = [
     "load",
     "methods",
     "parse",
+    "parse_solution",
     "polyominoes",
     "solutions",
     "solve",

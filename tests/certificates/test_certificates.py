@@ -13,9 +13,9 @@ import pegarrow
 from pegarrow import Certificate, CheckError, Objective, Status, Unproved, certify, verify
 from pegarrow.certificates.checking import drat
 from pegarrow.certificates.checking.claims import Rival, rivals
-from pegarrow.certificates.checking.golden import is_out_of_reach
 from pegarrow.certificates.checking.verifier import short_argument
 from pegarrow.certificates.making.arguments import proposals
+from pegarrow.plain.golden import is_out_of_reach
 from support import arrow, arrow_puzzles, block, every_solution, peg, peg_puzzles, referee, run
 
 CONDENSER = pegarrow.load("condenser")
@@ -68,7 +68,8 @@ def test_every_kind_of_result_is_certified(puzzle):
         (arrow("R* U L*/U U U", (0, 1), (2, 1)), "crowd"),
         (arrow("U U # U U/U U U U U", (0, 0), (0, 1)), "cut"),
         (arrow("U U", (0, 0), (1, 0), "D"), "congruence"),
-        (pegarrow.load("solitar"), "drat"),
+        (pegarrow.load("solitar"), "sweep"),
+        (CONDENSER, "drat"),
     ],
 )
 def test_short_proofs_are_used_where_they_exist(puzzle, kind, tmp_path):
@@ -119,17 +120,13 @@ def test_a_wrong_result_is_not_certified():
         certify(referee(CONDENSER), time_limit=0)
 
 
-def test_a_large_count_is_cross_checked_and_says_so():
-    triangle = pegarrow.load("triangle")
+def test_a_large_count_is_recounted():
+    triangle = pegarrow.load("triangle", vacancy="a2")
     certificate = certify(pegarrow.count(triangle))
-    verdict = verify(triangle, certificate)
-    assert (certificate.result.evidence, verdict.evidence, verdict.checked) == (
-        "cross-checked",
-        "cross-checked",
-        False,
-    )
-    with pytest.raises(CheckError):
-        verify(triangle, replace(certificate, result=replace(certificate.result, count=29761)))
+    assert (certificate.solutions, verify(triangle, certificate).evidence) == ((), "certified")
+    one_more = replace(certificate.result, count=certificate.result.count + 1)
+    with pytest.raises(CheckError, match="a plain sweep finds another"):
+        verify(triangle, replace(certificate, result=one_more))
 
 
 @pytest.fixture(scope="module")
@@ -142,6 +139,7 @@ def saved(tmp_path_factory):
     ]:
         done = run(*words, "condenser", "--certificate", folder / name, "--format", "json")
         assert (done.returncode, json.loads(done.stdout)["evidence"]) == (0, "certified")
+    certify(pegarrow.solve(pegarrow.load("triangle"), "moves")).save(folder / "moves")
     return folder
 
 
@@ -149,13 +147,14 @@ def test_verify_imports_no_solver(saved):
     script = f"""
 import contextlib, sys
 from pegarrow_runners.cli import app
-for name in ("presses", "buttons", "count"):
+for name in ("presses", "buttons", "count", "moves"):
     with contextlib.suppress(SystemExit):
-        app(["verify", "condenser", {str(saved)!r} + "/" + name])
+        app(["verify", "triangle" if name == "moves" else "condenser", {str(saved)!r} + "/" + name])
+print([name for name in sys.modules if {{"search", "strategies", "formulations"}} & set(name.split("."))], end="")
 print(sorted({{"ortools", "pysat", "networkx", "numba"}} & sys.modules.keys()))
 """
     out = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert out.count("verified (certified)") == 3 and out.endswith("[]\n")
+    assert out.count("verified (certified)") == 4 and out.endswith("[][]\n")
 
 
 def test_edited_and_damaged_certificates_are_rejected(saved, tmp_path):
@@ -171,7 +170,7 @@ def test_edited_and_damaged_certificates_are_rejected(saved, tmp_path):
 
     def halve_the_proof(record):
         lines = drat.unpack(record["proofs"][0]).splitlines()
-        record["proofs"] = [drat.pack("\n".join(lines[len(lines) // 2 :]))]
+        record["proofs"] = [drat.pack("\n".join([*lines[: len(lines) // 2], "0"]))]
 
     dear = max(every_solution(CONDENSER), key=lambda solution: CONDENSER.replay(solution, Objective.PRESSES))
     value = CONDENSER.replay(dear, "presses")

@@ -153,21 +153,18 @@ def test_a_record_with_two_readings_is_refused(fields, tmp_path):
         verify(ARROWS, tmp_path / "count")
 
 
-def test_a_second_opinion_needs_a_known_answer_to_count():
-    for count, evidence in [
-        (counted(ARROWS, count=5000), "claimed"),
-        (counted(CONDENSER), "cross-checked"),
-        (counted(CONDENSER, method=CHANGED), "claimed"),
-        (counted(ARROWS, puzzle=pegarrow.load("solitar")), "claimed"),  # Its count is not among the known.
-    ]:
-        verdict = verify(count.puzzle, seconded(replace(count, evidence=Evidence.CERTIFIED)))
-        assert (verdict.evidence, verdict.checked) == (evidence, False)
+def test_a_second_opinion_in_a_file_is_recounted():
+    with pytest.raises(CheckError, match="a plain sweep finds another"):
+        verify(ARROWS, seconded(counted(ARROWS, count=5000)))
+    assert verify(ARROWS, seconded(counted(ARROWS))).evidence == "certified"
+    assert verify(CONDENSER, seconded(counted(CONDENSER, method=CHANGED))).evidence == "claimed"
 
 
-def test_certify_ran_its_second_opinion(monkeypatch):
+def test_an_arrow_count_past_the_listing_limit_is_recounted(monkeypatch):
     monkeypatch.setattr("pegarrow.certificates.making.prover.MAX_LISTED", 0)
-    certificate = certify(counted(PEGS))
-    assert (certificate.result.evidence, verify(PEGS, certificate).evidence) == ("cross-checked", "claimed")
+    assert certify(counted(ARROWS)).proofs == ({"kind": "sweep"},)
+    with pytest.raises(CheckError, match="a plain sweep finds another"):
+        certify(counted(ARROWS, count=5000))
 
 
 def test_a_claim_against_a_known_answer_is_rejected():
@@ -269,7 +266,7 @@ def test_edited_fields_never_raise_the_evidence_or_certify_a_falsehood(puzzle, t
                 outcomes.add("rejected")
                 continue
             outcomes.add(after)
-            saved = read_claim(file)
+            saved = read_claim(file, puzzle)
             result = getattr(saved, "result", saved)
             if rank(after) > rank(before):  # Only by giving up the claim, for "this is a solution".
                 assert (result.status, result.objective, result.bound) == ("feasible", "any", None)

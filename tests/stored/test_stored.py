@@ -26,7 +26,7 @@ def test_a_result_reads_back_whole(path):
 def test_a_certificate_still_verifies(path):
     result = pegarrow.from_record(json.loads(path.read_text())["result"])
     assert result.evidence != "claimed"
-    assert pegarrow.verify(result.puzzle, path).evidence == result.evidence
+    assert pegarrow.verify(result.puzzle, path).evidence == "certified"
 
 
 @each("v*/study")

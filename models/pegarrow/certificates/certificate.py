@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import index
 from pathlib import Path
@@ -15,10 +15,10 @@ from pegarrow.formats import records
 from pegarrow.puzzles import Solution
 
 FORMAT = "pegarrow-certificate"
-VERSION = 1  # A stored DRAT proof fits one CNF exactly, so any change to an encoding needs a new version.
+VERSION = 2
 
 ProofKind = Literal[
-    "extreme", "class", "pagoda", "golden", "exit", "trap", "crowd", "cut", "congruence", "drat"
+    "extreme", "class", "pagoda", "golden", "exit", "trap", "crowd", "cut", "congruence", "drat", "sweep"
 ]
 # Its kind, and whatever that kind needs. One from a file may hold anything, so the checker reads each field with care.
 Proof = TypedDict(
@@ -28,7 +28,12 @@ Proof = TypedDict(
         "cell": Cell,
         "cells": list[Cell],
         "weights": list[tuple[Cell, int]],
+        "encoding": int,
         "zlib-base64": str,
+        "symmetries": list[Sequence[int]],
+        "pagodas": list[list[tuple[Cell, int]]],
+        "regions": list[list[Cell]],
+        "bound": int | None,
     },
     total=False,
 )
@@ -36,7 +41,7 @@ Proof = TypedDict(
 
 @dataclass(frozen=True)
 class Certificate:
-    """A count too large to list has no proofs, but the `second_opinion` of an independent method."""
+    """Only in version 1 has a large count a `second_opinion` in place of proofs. The checker recounts it."""
 
     result: AnyResult
     proofs: tuple[Proof, ...] = field(default=(), repr=False)

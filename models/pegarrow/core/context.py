@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pegarrow.core.errors import CheckError
 from pegarrow.core.limits import Limits
 from pegarrow.core.questions import Objective, Question, Task
-from pegarrow.core.results import Status, printable
+from pegarrow.core.results import AnyResult, Status, printable
 
 Setting = bool | int | float | str
 Parameter = Setting | list[str]
@@ -48,6 +48,9 @@ class Progress:
     count: int
     solution: Any = field(default=None, repr=False)
     stages: tuple[str, ...] = field(default=(), repr=False)
+    answer: AnyResult | None = field(
+        default=None, repr=False
+    )  # Once it is settled, and a cross-check begins.
 
 
 @dataclass(eq=False)
@@ -68,6 +71,7 @@ class Context:
     observer: Callable[[Progress], None] | None = None
     options: Mapping[str, Setting | None] = field(default_factory=dict)
 
+    hint: Any = field(default=None, init=False)  # A solution for a solver to start from.
     best: Any = field(default=None, init=False)
     value: int | None = field(default=None, init=False)
     bound: int | None = field(default=None, init=False)
@@ -156,8 +160,10 @@ class Context:
             raise CheckError(f"{self.method} claims the bound {self.bound}, but found the value {self.value}")
         self.credit()
         if self.observer is not None:
-            self.observer(
-                Progress(
-                    self.limits.elapsed, self.value, self.bound, self.count, self.best, tuple(self.stages)
-                )
-            )
+            self.observer(self.progress)
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(
+            self.limits.elapsed, self.value, self.bound, self.count, self.best, tuple(self.stages)
+        )

@@ -69,6 +69,7 @@ class _Run(Pictured):
     evidence: Evidence = Evidence.CLAIMED
     reason: str | None = None
     statistics: Mapping[str, float] = field(default_factory=dict, repr=False)
+    confirmed_by: str | None = None  # The independent method that agrees.
     stages: tuple[str, ...] = field(default=(), repr=False)  # Every method that contributed, in order.
 
 

@@ -18,6 +18,8 @@ _PARTS = {
     "pegarrow.arrow.analysis.algebra": "lattice",
     "pegarrow.arrow.analysis.graph": "networkx",
     "pegarrow.arrow.search.dolls": "dolls",
+    "pegarrow.plain": "plain",
+    "pegarrow.certificates": "plain",
     "pegarrow.peg.backtracking": "backtracking",
     "pegarrow.peg.analysis.groups": "window",
     "pegarrow.peg.analysis.window": "window",

@@ -40,6 +40,10 @@ class Variables:
         """The variables that `pegarrow.build` hands over, by family and key."""
         return self.families
 
+    def hint(self, solution: Any) -> Iterable[tuple[Any, int]]:
+        """The values that some of the variables have in this solution."""
+        return ()
+
 
 V = TypeVar("V", bound=Variables)
 V_contra = TypeVar("V_contra", bound=Variables, contravariant=True)
@@ -102,6 +106,7 @@ class Formulation(Generic[V]):
             variables.refutation or NO_SOLUTION,
             None if variables.refutation else variables.restriction,
             self.one_to_one,
+            variables.hint,
         )
 
     def method(

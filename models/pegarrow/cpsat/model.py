@@ -34,6 +34,8 @@ class Model:
     restriction: str | None = None
     # Whether no two assignments decode to one solution. Otherwise, counting remembers the solutions seen.
     one_to_one: bool = False
+    # For a solution: (variable, value) pairs from which CP-SAT can start.
+    hint: Callable[[Any], Iterable[tuple[Any, int]]] | None = None
 
     def branch_in_order(self, variables: Sequence[IntVar]) -> None:
         """Search by trying these variables first to last, small values first."""

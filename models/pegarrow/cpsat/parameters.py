@@ -17,13 +17,16 @@ _FIXED: dict[str, tuple[Parameter | None, str]] = {
     "log_to_stdout": (False, "the log goes to standard error, clear of the result"),
     "max_memory_in_mb": (None, "CP-SAT ignores it; use the memory limit"),
     "num_search_workers": (None, "use the number of workers, or num_workers"),
+    "use_probing_search": (
+        False,
+        "it repeats solutions in a count, and never returns from a model with no variables",
+    ),
 }
 _MISCOUNTS = "CP-SAT would miss or repeat solutions, and still call its list complete"
 _FIXED_FOR_LISTING: dict[str, tuple[Parameter | None, str]] = {
     "enumerate_all_solutions": (True, _MISCOUNTS),
     "keep_all_feasible_solutions_in_presolve": (True, _MISCOUNTS),
     "num_workers": (1, _MISCOUNTS),
-    "use_probing_search": (False, _MISCOUNTS),
     "interleave_search": (False, _MISCOUNTS),
     "subsolvers": (None, "a listing has one worker"),
 }
@@ -68,6 +71,7 @@ def _fault(parameters: Parameters) -> str:
     solver = cp_model.CpSolver()
     solver.parameters.parse_text_format(text)
     solver.parameters.catch_sigint_signal = solver.parameters.log_search_progress = False
+    solver.parameters.stop_after_presolve = True
     solver.parameters.num_workers = min(solver.parameters.num_workers or 1, 2)
     if solver.solve(cp_model.CpModel()) == cp_model.MODEL_INVALID:
         return f": {solver.solution_info().strip()}"

@@ -7,6 +7,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from pegarrow.core.context import Answer, Context
+from pegarrow.core.errors import CheckError
 from pegarrow.core.limits import Stopped
 from pegarrow.core.questions import Objective
 from pegarrow.core.results import Stop
@@ -92,7 +93,11 @@ def optimise(model: Model, context: Context, *, trusted: bool = False, effort: f
 
     `trusted` says that the objective is known to be the question's, so bounds need not wait for a solution.
     """
-    bounds = _Bounds(model, context, trusted)
+    bounds, known = _Bounds(model, context, trusted), context.best
+    if context.hint is not None and model.hint is not None:
+        model.cp.clear_hints()  # Hinting a variable twice makes the model invalid.
+        for variable, value in model.hint(context.hint):
+            model.cp.add_hint(variable, value)
     outcome = _search(
         model.cp,
         model,
@@ -110,6 +115,8 @@ def optimise(model: Model, context: Context, *, trusted: bool = False, effort: f
         return Answer.unsettled(context)
     if outcome.values is not None:
         bounds.consider(outcome.values, is_best=True)
+    elif known is not None and not model.restriction:
+        raise CheckError(f"the model of {context.method} has no solution, but the puzzle has one")
     if model.restriction or (bounds.mismatch and outcome.values is not None):
         return Answer.unsettled(context, f"{model.restriction or bounds.mismatch}, so it proves nothing")
     return Answer.exhausted(context, model.reason)

@@ -64,9 +64,14 @@ def around(data: Sequence[Row], others: Sequence[Row], doubtful: Callable[[Row],
     return [row for row in others if not is_comment(row.text)]
 
 
-def describe(skipped: Sequence[Row]) -> str:
-    shown = ", ".join(f"line {row.line} ({row.text.strip()[:40]!r})" for row in skipped[:3])
-    return f"skipped as prose: {shown}" + f" and {len(skipped) - 3} more" * (len(skipped) > 3)
+def report(name: str, skipped: Sequence[Row]) -> None:
+    """One warning on the logger `pegarrow`, which goes to standard error unless a program says otherwise."""
+    if skipped:
+        import logging  # Loaded late: most files have no prose.
+
+        shown = ", ".join(f"line {row.line} ({row.text.strip()[:40]!r})" for row in skipped[:3])
+        more = f" and {len(skipped) - 3} more" * (len(skipped) > 3)
+        logging.getLogger("pegarrow").warning("%sskipped as prose: %s%s", name and f"{name}: ", shown, more)
 
 
 def only(lines: Sequence[Row]) -> list[Row]:

@@ -44,7 +44,6 @@ def parse(content: str | bytes, *, legend: str | None = None) -> Puzzle:
 
 
 def parse_named(content: str | bytes, name: str, legend: str | None) -> Puzzle:
-    """Prose that is skipped goes to the logger `pegarrow` as one warning."""
     with text.naming(name):
         text.check_size(len(content), text.MAX_BYTES, "bytes")
         cleaned = text.clean(content)
@@ -64,10 +63,7 @@ def parse_named(content: str | bytes, name: str, legend: str | None) -> Puzzle:
                     or next((r.line for r in found.rest), 1)
                 )
                 raise
-    if skipped:
-        import logging  # Loaded late: most files have no prose.
-
-        logging.getLogger("pegarrow").warning("%s%s", name and f"{name}: ", prose.describe(skipped))
+    prose.report(name, skipped)
     return puzzle
 
 

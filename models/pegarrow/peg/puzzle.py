@@ -150,7 +150,7 @@ class PegPuzzle(Pictured):
             raise CheckError(f"{solution!r:.60} is not a PegSolution")
         position = set(self.pegs)
         for number, jump in enumerate(solution.jumps, 1):
-            if fault := self._fault(position, jump):
+            if fault := self.fault(position, jump):
                 raise CheckError(f"jump {number}, {label(jump[0])} to {label(jump[1])}, {fault}")
             position ^= {*jump, jumped(jump)}
         if self.has_goal and not self.meets_goal(position):
@@ -161,7 +161,8 @@ class PegPuzzle(Pictured):
             return len(solution.moves)
         return None if objective == Objective.ANY else len(position)
 
-    def _fault(self, position: Set[Cell], jump: Jump) -> str | None:
+    def fault(self, position: Set[Cell], jump: Jump) -> str | None:
+        """Why the jump is illegal there, as the end of a sentence; None if it is legal."""
         (x, y), landing = jump
         if self.reach in position:
             return "comes after the cell is reached"

@@ -70,6 +70,8 @@ class BuiltModel:
             )
         for name in options.keys() & {"method", "switches", "options"}:
             raise UsageError(f"give '{name}' to pegarrow.build(); the model is already built")
+        if options.get("cross_check"):
+            raise UsageError("no other method knows of a built model's changes, so none can cross-check it")
         cp = self.model.clone()  # Lazy cuts then stay out of the caller's model.
         objective = self._objective(cp)
         changed = objective is not self.question.objective or _feasible_set(cp) != _feasible_set(

@@ -13,7 +13,7 @@ from pegarrow.core.limits import Limits
 from pegarrow.core.method import Method
 from pegarrow.core.questions import Objective, Question, Task
 from pegarrow.cpsat.parameters import Parameters, check_parameters
-from pegarrow.puzzles import Puzzle
+from pegarrow.puzzles import Puzzle, Solution
 from pegarrow.runs import registry
 
 _PATHS_REMEMBERED = 64  # Methods give the press vectors of one path together, so a few are enough.
@@ -28,6 +28,8 @@ class Options(TypedDict, total=False):
     switches: Mapping[str, bool]
     options: Mapping[str, object]  # The method's own.
     parameters: Mapping[str, Parameter]  # CP-SAT's own.
+    hint: Solution | None  # A solution to start from, for `solve`.
+    cross_check: bool  # Whether an independent method must answer too, for `solve` and `count`.
     log: bool  # The solver's log, on standard error.
     observer: Callable[[Progress], None] | None
     cancel: threading.Event | None
@@ -53,6 +55,15 @@ def prepare(puzzle: Puzzle, question: Question, options: Options) -> tuple[Metho
         observer=options.get("observer"),
         options=settle_options(method, options.get("options", {})),
     )
+    hint: Any = options.get("hint")
+    if hint is not None:
+        if question.task is not Task.SOLVE:
+            raise UsageError("only solve takes a hint")
+        try:
+            puzzle.replay(hint, Objective.ANY if question.objective.is_the_models else question.objective)
+        except CheckError as error:
+            raise UsageError(f"the hint is not a solution: {error}") from None
+        context.hint = hint
     return method, context
 
 

@@ -20,6 +20,8 @@ _ENGINES: dict[Kind, dict[str, str]] = {
         "branch-and-bound": "pegarrow.arrow.search.branch_and_bound",
         "frontier": "pegarrow.arrow.search.frontier",
         "paths": "pegarrow.arrow.search.paths",
+        "plain-sweep": "pegarrow.plain.methods",
+        "plain-sat": "pegarrow.certificates.making.sat",
     },
     "peg": {
         "networkx": "pegarrow.peg.reachability",
@@ -27,6 +29,7 @@ _ENGINES: dict[Kind, dict[str, str]] = {
         "sweep": "pegarrow.peg.search.sweep",
         "two-ended": "pegarrow.peg.search.two_ended",
         "beam": "pegarrow.peg.search.beam",
+        "plain-sweep": "pegarrow.plain.methods",
     },
 }
 
@@ -36,8 +39,10 @@ def methods(kind: Kind | None = None) -> list[Method]:
     if kind is not None and kind not in _ENGINES:
         raise UsageError(f"unknown kind of puzzle {kind!r}; use arrow or peg")
     kinds = list(_ENGINES) if kind is None else [kind]
-    modules = [module for each in kinds for module in (f"pegarrow.{each}.methods", *_ENGINES[each].values())]
-    return [method for module in modules for method in _held_by(module)]
+    homes = [
+        (each, home) for each in kinds for home in (f"pegarrow.{each}.methods", *_ENGINES[each].values())
+    ]
+    return [method for each, home in homes for method in _held_by(home) if method.puzzle == each]
 
 
 def named(name: str | Method) -> list[Method]:
@@ -46,7 +51,7 @@ def named(name: str | Method) -> list[Method]:
         return [name]
     if ":" in name:
         return _own(name)
-    found = [method for kind in _ENGINES for method in _shipped(kind, name)]
+    found = [method for kind in _ENGINES for method in shipped(kind, name)]
     if not found:
         raise UsageError(f"unknown method '{name}'; `pegarrow methods` lists them")
     return found
@@ -54,7 +59,7 @@ def named(name: str | Method) -> list[Method]:
 
 def find(name: str | Method, kind: Kind, question: Question) -> Method:
     """The method with this name, if it can answer; otherwise an error that names those that can."""
-    candidates = named(name) if isinstance(name, Method) or ":" in name else _shipped(kind, name)
+    candidates = named(name) if isinstance(name, Method) or ":" in name else shipped(kind, name)
     for method in candidates:
         if method.puzzle == kind and method.answers(question):
             return method
@@ -70,8 +75,9 @@ def _held_by(module: str) -> Iterable[Method]:
     return found
 
 
-def _shipped(kind: Kind, name: str) -> list[Method]:
-    return [m for m in _held_by(_ENGINES[kind].get(name, f"pegarrow.{kind}.methods")) if m.name == name]
+def shipped(kind: Kind, name: str) -> list[Method]:
+    held = _held_by(_ENGINES[kind].get(name, f"pegarrow.{kind}.methods"))
+    return [method for method in held if (method.puzzle, method.name) == (kind, name)]
 
 
 def _own(reference: str) -> list[Method]:

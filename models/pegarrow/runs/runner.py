@@ -2,21 +2,24 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, Unpack, overload
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar, Unpack, overload
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution
 from pegarrow.core.compiling import ADVICE, seconds_compiling
 from pegarrow.core.context import Answer, Context
-from pegarrow.core.errors import CheckError, Incomplete, Interrupted
+from pegarrow.core.errors import CheckError, Incomplete, Interrupted, UsageError
 from pegarrow.core.limits import Stopped
 from pegarrow.core.method import Method
 from pegarrow.core.questions import Objective, Task
-from pegarrow.core.results import Count, CountStatus, Result, Status, Stop
+from pegarrow.core.results import AnyResult, Count, CountStatus, Result, Status, Stop
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
 from pegarrow.puzzles import Puzzle, Solution, ask
+from pegarrow.runs.cross_check import cross_checked
 from pegarrow.runs.fallback import with_some_game
 from pegarrow.runs.options import Options, prepare
+
+R = TypeVar("R", bound=AnyResult)
 
 
 @overload
@@ -31,18 +34,78 @@ def solve(
 def solve(puzzle: Puzzle, objective: str | None = None, **options: Unpack[Options]) -> Result[Solution]: ...
 def solve(puzzle: Puzzle, objective: str | None = None, **options: Unpack[Options]) -> Result[Solution]:
     """Find the best solution or prove that there is none. At a limit, give the best so far."""
+    method, context = prepare(puzzle, ask(puzzle, Task.SOLVE, objective), options)
     try:
-        return with_some_game(answer(puzzle, *prepare(puzzle, ask(puzzle, Task.SOLVE, objective), options)))
+        _start_from_the_hint(puzzle, context, options)
+        result = with_some_game(answer(puzzle, method, context))
     except Interrupted as interruption:
         assert isinstance(interruption.result, Result)
         raise Interrupted(with_some_game(interruption.result)) from None
+    return _confirmed(result, method, context, options)
+
+
+def _start_from_the_hint(puzzle: Puzzle, context: Context, options: Options) -> None:
+    """With no goal, a game is a solution for `moves` only if it leaves the fewest pegs, so that is settled first."""
+    if (hint := context.hint) is None:
+        return
+    if (
+        isinstance(puzzle, PegPuzzle)
+        and not puzzle.has_goal
+        and context.question.objective is Objective.MOVES
+    ):
+        fewest = solve(puzzle, **_limits_left(context, options) | {"hint": hint})
+        context.stages += [stage for stage in fewest.stages if stage != "hint" and fewest.value != 1]
+        if fewest.solution != hint:
+            raise UsageError(f"the hint is not a solution: a game can leave as few as {fewest.value} pegs")
+        if not fewest.settled:
+            context.hint = None
+            return
+    name, context.method = context.method, "hint"
+    context.offer(hint)
+    context.method = name
+
+
+def _limits_left(context: Context, options: Options) -> Options:
+    return Options(
+        time_limit=context.limits.remaining,
+        memory_limit=options.get("memory_limit"),
+        cancel=options.get("cancel"),
+    )
+
+
+def _confirmed(result: R, method: Method, context: Context, options: Options) -> R:
+    if not options.get("cross_check"):
+        return result
+
+    def ask_again(second: Method) -> AnyResult:
+        _, again = prepare(
+            result.puzzle, context.question, {**_limits_left(context, options), "method": second}
+        )
+        if isinstance(result, Count):
+            return tally(result.puzzle, second, again)
+        assert isinstance(result, Result)
+        unproved = result.objective is Objective.MOVES and not result.puzzle.has_goal
+        # A game for `moves` with no goal also claims the fewest pegs, which the second method must find for itself.
+        if result.solution is not None and not (
+            unproved and len(result.solution.jumps) < len(result.puzzle.pegs) - 1
+        ):
+            again.hint = result.solution
+            again.offer(result.solution)
+        return answer(result.puzzle, second, again)
+
+    if (announce := options.get("observer")) is not None and result.settled:
+        announce(replace(context.progress, answer=result))
+    try:
+        return cross_checked(result, method, context.question, ask_again)
+    except KeyboardInterrupt:
+        raise Interrupted(result) from None
 
 
 def answer(puzzle: Puzzle, method: Method, context: Context) -> Result[Any]:
     assert method.solve is not None
     question, last_word = context.question, Answer(Status.UNKNOWN)
     with _stoppable(context) as ending:
-        claim = method.solve(puzzle, question, context)
+        claim = Answer(Status.FEASIBLE) if context.closed else method.solve(puzzle, question, context)
         if not isinstance(claim, Answer):
             raise CheckError(f"{method.name} returned {claim!r:.60}, not a pegarrow.Answer")
         last_word = context.accept(claim)
@@ -70,7 +133,8 @@ def answer(puzzle: Puzzle, method: Method, context: Context) -> Result[Any]:
 
 def count(puzzle: Puzzle, *, paths: bool = False, **options: Unpack[Options]) -> Count:
     """Count the solutions or, with `paths`, the distinct arrow paths. At a limit, give a lower bound."""
-    return tally(puzzle, *prepare(puzzle, ask(puzzle, Task.COUNT, paths=paths), options))
+    method, context = prepare(puzzle, ask(puzzle, Task.COUNT, paths=paths), options)
+    return _confirmed(tally(puzzle, method, context), method, context, options)
 
 
 def tally(puzzle: Puzzle, method: Method, context: Context) -> Count:
@@ -108,6 +172,8 @@ def solutions(
 
     If the stream ends, it was complete: a limit raises `Incomplete`.
     """
+    if options.get("cross_check"):
+        raise UsageError("only solve and count can be cross-checked")
     return stream(puzzle, *prepare(puzzle, ask(puzzle, Task.ENUMERATE, paths=paths), options))
 
 

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from itertools import cycle
 from pathlib import Path
 
@@ -27,7 +28,9 @@ from pegarrow_runners.questions import QUESTIONS, question_named, questions_for
 Folder = str | os.PathLike[str] | None
 Watcher = Callable[[AuditReport], None]
 
-_REFEREES = ("backtracking", "networkx")
+_REFEREES = ("backtracking", "networkx", "plain-sweep")
+_SECOND_OPINIONS = ("plain-sweep", "plain-sat")
+_LARGE_EVERY = 20  # So often, a campaign draws a puzzle that only the second opinions can referee.
 _REFEREE_SECONDS = 2.0  # At least, however short the limit that is being tested.
 _SHRINK_SECONDS = 20.0
 
@@ -70,9 +73,8 @@ class _Auditor:
             for question in questions:
                 for subject in self.subjects:
                     if _applies(subject, puzzle, question) and time.monotonic() < self.deadline:
-                        seen.append(_observe(subject, puzzle, question, settings))
-                        if self.watcher is not None:
-                            self.watcher(self.report)
+                        self._show()
+                        seen.append(_observe(subject, puzzle, question, settings, self.deadline))
         except KeyboardInterrupt:
             self.report.interrupted, self.deadline = True, 0
         found = [
@@ -110,17 +112,24 @@ class _Auditor:
         original = (clash.first or clash.second).puzzle
         smallest = Disagreement(original, original, clash, settings)
 
+        self.report.disagreements.append(smallest)  # It stands even if a limit ends the shrinking.
+
         def fails(candidate: Puzzle) -> bool:
             nonlocal smallest
-            if again := _repeat(clash, candidate, settings):
+            self._show()
+            if again := _repeat(clash, candidate, settings, self.deadline):
                 smallest = Disagreement(candidate, original, again, settings)
             return again is not None
 
         try:
-            shrink(original, fails, 0 if self.report.interrupted else _SHRINK_SECONDS)
+            shrink(original, fails, min(_SHRINK_SECONDS, self.deadline - time.monotonic()))
         except KeyboardInterrupt:
             self.report.interrupted, self.deadline = True, 0
-        self.report.disagreements.append(smallest if self.out is None else smallest.save(Path(self.out)))
+        self.report.disagreements[-1] = smallest if self.out is None else smallest.save(Path(self.out))
+
+    def _show(self) -> None:
+        if self.watcher is not None:
+            self.watcher(self.report)
 
 
 def _known(puzzle: Puzzle) -> list[Observation]:
@@ -128,19 +137,30 @@ def _known(puzzle: Puzzle) -> list[Observation]:
     return [] if known is None else [Observation(None, puzzle, "known", known)]
 
 
+def _is_installed(subject: Subject) -> bool:
+    return subject.reference != "plain-sat" or find_spec("pysat") is not None
+
+
 def _applies(subject: Subject, puzzle: Puzzle, question: str) -> bool:
-    if subject.method.puzzle != puzzle.kind or question not in questions_for(puzzle):
+    if (
+        not _is_installed(subject)
+        or subject.method.puzzle != puzzle.kind
+        or question not in questions_for(puzzle)
+    ):
         return False
     return subject.method.answers(question_named(puzzle, question))
 
 
-def _observe(subject: Subject, puzzle: Puzzle, question: str, settings: Settings) -> Observation:
+def _observe(
+    subject: Subject, puzzle: Puzzle, question: str, settings: Settings, deadline: float
+) -> Observation:
     if subject.reference == _REFEREES[0]:
         settings = replace(settings, time_limit=max(settings.time_limit, _REFEREE_SECONDS))
-    return observe(subject, puzzle, question, settings)
+    left = max(0, deadline - time.monotonic())
+    return observe(subject, puzzle, question, replace(settings, time_limit=min(settings.time_limit, left)))
 
 
-def _repeat(clash: Clash, puzzle: Puzzle, settings: Settings) -> Clash | None:
+def _repeat(clash: Clash, puzzle: Puzzle, settings: Settings, deadline: float) -> Clash | None:
     """The same two runs on another puzzle. Backtracking stands in for a known answer."""
     other = TRANSFORMS[clash.transform].apply(puzzle) if clash.transform else puzzle
     seen = []
@@ -152,7 +172,7 @@ def _repeat(clash: Clash, puzzle: Puzzle, settings: Settings) -> Clash | None:
             question = side.question if side.subject else clash.second.question
             if its_puzzle is None or not _applies(subject, its_puzzle, question):
                 return None
-            seen.append(_observe(subject, its_puzzle, question, settings))
+            seen.append(_observe(subject, its_puzzle, question, settings, deadline))
     across = clashes_across(seen[:1], seen[1:], clash.transform) if clash.transform else None
     return next(across or clashes(seen), None)
 
@@ -234,14 +254,21 @@ def campaign(
     chosen, subjects = _subjects(methods)
     auditor, chance = _Auditor(subjects, out, watcher, time.monotonic() + budget), Chance(seed)
     streams = [puzzles.stream(kind, chance) for kind in sorted({subject.method.puzzle for subject in chosen})]
+    scalable = [subject for name in _SECOND_OPINIONS for subject in Subject.named(name)]
     for number, stream in enumerate(cycle(streams), 1):
         chosen = [subject for subject in chosen if subject.reference not in auditor.caught]
         if not chosen or time.monotonic() > auditor.deadline:
             break
-        puzzle = next(stream)
+        puzzle, taking_part = next(stream), subjects
+        if (number - 1) // len(streams) % _LARGE_EVERY == _LARGE_EVERY - 1:
+            puzzle = puzzles.large_puzzle(puzzle.kind, chance)
+            few = chance.shuffled(s for s in chosen if s.method.puzzle == puzzle.kind)[
+                :3
+            ]  # Many will time out.
+            taking_part = [*scalable, *(subject for subject in few if subject not in scalable)]
         questions = [q for q in questions_for(puzzle) if any(_applies(s, puzzle, q) for s in chosen)]
         transforms = [name for name, transform in TRANSFORMS.items() if transform.apply(puzzle)]
-        auditor.subjects = [subject for subject in subjects if subject.reference not in auditor.caught]
+        auditor.subjects = [subject for subject in taking_part if subject.reference not in auditor.caught]
         if questions:
             settings = _random_settings(chance, chosen)
             auditor.examine(

@@ -13,7 +13,7 @@ from pegarrow.core.results import AnyResult
 from pegarrow.drawing import notation
 from pegarrow.puzzles import Puzzle, Solution
 from pegarrow.runs import registry
-from pegarrow.runs.options import Options
+from pegarrow.runs.options import Options, takes_parameters
 from pegarrow_runners.audit.watchdog import watchdog
 from pegarrow_runners.failures import describe
 from pegarrow_runners.questions import question_named
@@ -91,7 +91,7 @@ def observe(subject: Subject, puzzle: Puzzle, name: str, settings: Settings) -> 
         time_limit=settings.time_limit,
         workers=settings.workers,
         seed=settings.seed,
-        parameters=settings.parameters if "cp-sat" in method.uses else {},
+        parameters=settings.parameters if takes_parameters(method) else {},
         switches={switch: on for switch, on in settings.switches.items() if switch in usable},
         options=settings.held_by([method]).options,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count, permutations, product
 
-from pegarrow import ArrowPuzzle, PegPuzzle, polyominoes
+from pegarrow import ArrowPuzzle, PegPuzzle, generate_arrow, generate_peg, load, polyominoes
 from pegarrow.arrow.analysis.algebra import directions_along
 from pegarrow.arrow.puzzle import ahead
 from pegarrow.core.chance import Chance
@@ -74,6 +74,24 @@ def _family(kind: Kind, chance: Chance) -> Iterator[Puzzle]:
 
 def random_puzzle(kind: Kind, chance: Chance, size: int | None = None) -> Puzzle:
     return random_peg(chance, size or 8) if kind == "peg" else random_arrow(chance, size or 12)
+
+
+def large_puzzle(kind: Kind, chance: Chance) -> Puzzle:
+    """A 5×5 arrow board, or 14 to 20 pegs on a board of up to 33 holes."""
+    seed = chance.below(2**31)
+    if kind == "arrow":
+        return generate_arrow(5, locks=chance.choice([0.2, 0.3, 0.4]), seed=seed)
+    holes = (
+        PegPuzzle([(0, 0)], [(x, y) for x in range(5) for y in range(5)])
+        if chance.below(2)
+        else load("english")
+    )
+    assert isinstance(holes, PegPuzzle)
+    start = generate_peg(14 + chance.below(7), board=holes, seed=seed)
+    position = start.pegs
+    while jumps := sorted(start.jumps(position)):
+        position = play(position, chance.choice(jumps))
+    return PegPuzzle(start.pegs, start.holes, target=position if chance.below(3) else None)
 
 
 def stream(kind: Kind, chance: Chance) -> Iterator[Puzzle]:

@@ -2,40 +2,77 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import pegarrow
-from pegarrow import Interrupted, Result, Unproved
+from pegarrow import (
+    Count,
+    CountStatus,
+    Evidence,
+    Interrupted,
+    Progress,
+    Puzzle,
+    Question,
+    Result,
+    Status,
+    Stopped,
+    Task,
+    Unproved,
+)
 from pegarrow.core.results import AnyResult
 from pegarrow.drawing import notation
 from pegarrow.formats import classic
+from pegarrow.runs.fallback import with_some_game
 from pegarrow.runs.options import Options
-from pegarrow_runners.cli import console, progress
+from pegarrow_runners.cli import console, progress, supervision
 from pegarrow_runners.cli.arguments import Format
 from pegarrow_runners.cli.console import Exit
 
+_COUNTS_KEPT_EVERY = 0.05  # Seconds.
+
+
+def expect(task: Task, form: Format, brief: bool = False) -> None:
+    """Call it first, so that even a limit during the reading prints a result."""
+    supervision.keep(last_words=_best_so_far, task=task, form=form, brief=brief)
+
 
 def answer(
+    puzzle: Puzzle,
+    question: Question,
     run: Callable[[Options], AnyResult],
     options: Options,
     certificate: Path | None,
     form: Format,
     brief: bool = False,
 ) -> NoReturn:
+    supervision.keep(puzzle=puzzle, question=question, method=str(options["method"]))
+    last, began = Progress(0, None, None, 0), time.monotonic()
+
+    def observe(now: Progress) -> None:
+        nonlocal last
+        line.observe(now)
+        if now.answer is not None:
+            supervision.keep(result=now.answer)
+        elif now.count == last.count or not last.count or now.seconds > last.seconds + _COUNTS_KEPT_EVERY:
+            supervision.keep(progress=now)
+            last = now
+
     try:
         with progress.live("working") as line:
-            result = run({**options, "observer": line.observe})
+            result = run({**options, "observer": observe})
     except Interrupted as interruption:
         _print(interruption.result, form, brief)
         sys.exit(Exit.INTERRUPTED)
     try:
         if certificate is not None:
-            limit = options["time_limit"]
+            supervision.keep(result=result)
             with progress.live("certifying"):
-                left = None if limit is None else max(limit - result.seconds, 0)
+                left = options["time_limit"] and max(options["time_limit"] - (time.monotonic() - began), 0)
                 proof = pegarrow.certify(result, time_limit=left, memory_limit=options["memory_limit"])
+            supervision.release()
             proof.save(certificate)
             result = proof.result
     except Unproved as error:
@@ -43,10 +80,52 @@ def answer(
         sys.exit(Exit.OPEN)
     finally:
         _print(result, form, brief)  # Whatever became of the certificate, the answer is not lost.
-    sys.exit(Exit.SETTLED if result.settled else Exit.OPEN)
+    unconfirmed = options["cross_check"] and result.evidence is Evidence.CLAIMED
+    sys.exit(Exit.SETTLED if result.settled and not unconfirmed else Exit.OPEN)
+
+
+def _best_so_far(stopped: Stopped, task: Task, form: Format, brief: bool, **kept: Any) -> None:
+    """For a run that had to be killed."""
+    if "result" in kept:
+        console.tell(f"pegarrow: no further evidence: {stopped}")
+        _print(kept["result"], form, brief)
+        return
+    now = kept.get("progress", Progress(0, None, None, 0))
+    seconds = supervision.elapsed()
+    if "method" not in kept:
+        console.tell(f"pegarrow: {stopped} before the puzzle was read")
+        claim: dict[str, Any] = (
+            {"status": "at-least", "count": "0"}
+            if task is Task.COUNT
+            else {"status": "unknown", "solution": None}
+        )
+        if form is Format.JSON:
+            console.emit(
+                json.dumps(
+                    claim
+                    | {
+                        "seconds": seconds,
+                        "stop": stopped.stop,
+                        "evidence": "claimed",
+                        "reason": str(stopped),
+                    }
+                )
+            )
+        return
+    question, solution = kept["question"], now.solution
+    run = {"puzzle": kept["puzzle"], "seconds": seconds, "stop": stopped.stop, "reason": str(stopped)}
+    run |= {"method": now.stages[-1] if now.stages else kept["method"], "stages": now.stages}
+    if task is Task.COUNT:
+        _print(Count(status=CountStatus.AT_LEAST, count=now.count, paths=question.paths, **run), form, brief)
+        return
+    closed = now.value is not None and now.value == now.bound
+    status = Status.UNKNOWN if solution is None else Status.OPTIMAL if closed else Status.FEASIBLE
+    claim = {"objective": question.objective, "value": now.value, "bound": now.bound, "solution": solution}
+    _print(with_some_game(Result(status=status, **claim, **run)), form, brief)
 
 
 def _print(result: AnyResult, form: Format, brief: bool) -> None:
+    supervision.release()
     if form is Format.JSON:
         console.emit(json.dumps(pegarrow.to_record(result)))
     elif form is Format.CLASSIC:

@@ -21,6 +21,7 @@ from pegarrow.formats.reading import parse_named
 from pegarrow.peg.holes import vary
 from pegarrow.puzzles import Puzzle
 from pegarrow.runs.options import Options
+from pegarrow_runners.cli import signals
 
 
 class Format(StrEnum):
@@ -109,16 +110,23 @@ puzzle = _together(
     option("--vacancy", metavar="HOLE", help="Fill a peg board but for this hole, such as d4."),
     option("--finish", metavar="HOLE", help="The hole of the last peg, or `anywhere`."),
 )
+memory_limit = option(
+    "--memory-limit", type=AMOUNT, metavar="MB", help="Default: half of the machine's or the cgroup's."
+)
+limits = _together(
+    option("--time-limit", type=AMOUNT, metavar="S", help="Seconds. Default: none."), memory_limit
+)
+cross_check = option("--cross-check", is_flag=True, help="Have an independent method answer too.")
 # What `run_options` takes.
 run = _together(
     method("auto"),
-    option("--time-limit", type=AMOUNT, metavar="S", help="Seconds. Default: none."),
-    option("--memory-limit", type=AMOUNT, metavar="MB", help="Default: half of the machine's memory."),
+    limits,
     workers,
     seed,
     switches,
     options,
     parameters,
+    option("--log", is_flag=True, help="The solver's log, on standard error."),
 )
 INPUT_HELP = "INPUT is a file, - for standard input, or a name from `pegarrow instances`."
 
@@ -138,8 +146,8 @@ def read_puzzle(
 def read_and_configure(
     source: str, legend: str | None, vacancy: str | None, finish: str | None, **settings: Any
 ) -> tuple[Puzzle, Options]:
-    """From the `puzzle` and `run` options. The time limit covers the reading."""
-    began = time.monotonic()
+    """From the `puzzle` and `run` options. The time limit covers the start-up and the reading."""
+    began = signals.began or time.monotonic()
     given = read_puzzle(source, legend, vacancy, finish)
     options = run_options(**settings)
     if (limit := options["time_limit"]) is not None:
@@ -156,6 +164,8 @@ def run_options(
     switches: Sequence[str] = (),
     options: Sequence[str] = (),
     parameters: Sequence[str] = (),
+    log: bool = False,
+    cross_check: bool = False,
 ) -> Options:
     positions = {}
     for name, word in _pairs(switches, "--switch"):
@@ -169,6 +179,8 @@ def run_options(
         workers=workers,
         seed=seed,
         switches=positions,
+        log=log,
+        cross_check=cross_check,
         options=dict(_pairs(options, "--option")),
         parameters={name: _parameter(word) for name, word in _pairs(parameters, "--parameter")},
     )

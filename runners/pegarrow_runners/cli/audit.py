@@ -2,18 +2,20 @@
 
 import json
 import sys
+import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import pegarrow
-from pegarrow import UsageError
+from pegarrow import Stopped, UsageError
 from pegarrow.drawing.notation import counted
 from pegarrow_runners.cli import arguments as arg
-from pegarrow_runners.cli import console, progress
+from pegarrow_runners.cli import console, progress, supervision
 from pegarrow_runners.cli.console import Exit
 
 if TYPE_CHECKING:
@@ -44,20 +46,31 @@ _NAMES_SHOWN = 4
 @click.option(
     "--out", type=arg.PATH, default="disagreements", metavar="DIR", help="Where disagreements are saved."
 )
+@arg.memory_limit
 @arg.listing
+@supervision.supervised
 def audit(
     sources: Sequence[str],
     methods: Sequence[str],
     questions: Sequence[str],
     transforms: Sequence[str],
     time_limit: float | None,
+    memory_limit: float | None,
     out: Path,
     form: arg.Listing,
     **settings: Any,
 ) -> None:
     """Hold the methods against each other and against known answers."""
-    from pegarrow_runners import audit as audits
+    supervision.allow(inf)  # Until the limit that applies is known.
+    import logging
 
+    from pegarrow_runners import audit as audits
+    from pegarrow_runners.audit.watchdog import GRACE_SECONDS
+
+    seconds = (10 if sources else 60) if time_limit is None else time_limit
+    supervision.allow(seconds + GRACE_SECONDS + 5 if sources else seconds - supervision.elapsed())
+    logging.getLogger("pegarrow").addFilter(lambda record: "had no effect" not in record.msg)
+    kept_at, kept_faults = 0.0, -1
     given = arg.run_options(**settings)
     tuned = given["switches"] or given["options"] or given["parameters"] or given["workers"] != 1
     if not sources and (questions or transforms or tuned):
@@ -67,7 +80,18 @@ def audit(
     with progress.live("auditing") as line:
 
         def watch(so_far: "AuditReport") -> None:
+            nonlocal kept_at, kept_faults
             line.describe = lambda: f"{so_far.puzzles} puzzles, {len(so_far.disagreements)} disagreements"
+            if sources:  # The limit is for each run, and one that overruns it is first given time to compile.
+                supervision.allow(seconds + GRACE_SECONDS + 5)
+            if time.monotonic() > kept_at or len(so_far.disagreements) != kept_faults:
+                began = time.monotonic()
+                supervision.keep(
+                    last_words=_cut_short,
+                    text=_text(so_far, form, bool(sources)),
+                    status=Exit.OPEN if sources and not so_far.disagreements else _status(so_far),
+                )
+                kept_at, kept_faults = began + 20 * (time.monotonic() - began), len(so_far.disagreements)
 
         if sources:
             report = audits.audit(
@@ -75,7 +99,7 @@ def audit(
                 methods or None,
                 questions=questions or None,
                 transforms=transforms,
-                time_limit=10 if time_limit is None else time_limit,
+                time_limit=seconds,
                 workers=given["workers"],
                 seed=given["seed"],
                 parameters=given["parameters"],
@@ -85,21 +109,37 @@ def audit(
                 watcher=watch,
             )
         else:
-            budget = 60 if time_limit is None else time_limit
             report = audits.campaign(
-                methods or None, budget=budget, seed=given["seed"], out=out, watcher=watch
+                methods or None,
+                budget=max(0, seconds - supervision.elapsed()),
+                seed=given["seed"],
+                out=out,
+                watcher=watch,
             )
-    if form is arg.Listing.JSON:
-        console.emit(json.dumps(report.to_record()))
-    else:
-        (_by_answer if sources else _by_method)(report)
-        _conclude(report)
+    supervision.release()
+    console.emit(_text(report, form, bool(sources)))
+    sys.exit(_status(report))
+
+
+def _cut_short(stopped: Stopped, text: str, status: Exit) -> Exit:
+    console.tell(f"pegarrow: a run was cut short: {stopped}")
+    console.emit(text)
+    return status
+
+
+def _status(report: "AuditReport") -> Exit:
     if report.disagreements:
-        sys.exit(Exit.FAILED)
-    sys.exit(Exit.INTERRUPTED if report.interrupted else Exit.SETTLED if report.passed else Exit.OPEN)
+        return Exit.FAILED
+    return Exit.INTERRUPTED if report.interrupted else Exit.SETTLED if report.passed else Exit.OPEN
 
 
-def _by_answer(report: "AuditReport") -> None:
+def _text(report: "AuditReport", form: arg.Listing, by_answer: bool) -> str:
+    if form is arg.Listing.JSON:
+        return json.dumps(report.to_record())
+    return "\n".join([(_by_answer if by_answer else _by_method)(report), *_conclusions(report)])
+
+
+def _by_answer(report: "AuditReport") -> str:
     groups = defaultdict(list)
     for row in report.rows:
         groups[row.instance, row.question, row.answer, row.verdict].append(row)
@@ -109,24 +149,24 @@ def _by_answer(report: "AuditReport") -> None:
         more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
         evidence = max(row.evidence for row in rows)
         table.append([*key, evidence, ", ".join(names[:_NAMES_SHOWN]) + more])
-    console.emit_table(("instance", "question", "answer", "verdict", "evidence", "methods"), table)
+    return console.table(("instance", "question", "answer", "verdict", "evidence", "methods"), table)
 
 
-def _by_method(report: "AuditReport") -> None:
+def _by_method(report: "AuditReport") -> str:
     from pegarrow_runners.audit import RowVerdict
 
     tally = Counter((row.method, row.verdict) for row in report.rows)
     names = dict.fromkeys(row.method for row in report.rows)
-    console.emit_table(
+    return console.table(
         ("method", *RowVerdict), [[name, *(tally[name, v] for v in RowVerdict)] for name in names]
     )
 
 
-def _conclude(report: "AuditReport") -> None:
+def _conclusions(report: "AuditReport") -> Iterator[str]:
     for each in report.disagreements:
         puzzle = pegarrow.dumps(each.puzzle)
-        console.emit(f"\nDISAGREEMENT: {each.description}\n{puzzle}To repeat it: {each.command}")
-    console.emit(
+        yield (f"\nDISAGREEMENT: {each.description}\n{puzzle}To repeat it: {each.command}")
+    yield (
         f"\n{counted(report.puzzles, 'puzzle')}: {counted(report.conclusive, 'conclusive comparison')}, "
         f"{len(report.rows) - report.conclusive:,} inconclusive, {counted(len(report.disagreements), 'disagreement')}"
     )

@@ -47,7 +47,11 @@ def emit_board(
 
 
 def emit_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    emit(table(header, rows))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Aligned columns, a row to a line however long, so that `grep` sees whole rows."""
     lines = [[" ".join(printable(str(cell)).split()) for cell in row] for row in (header, *rows)]
     sizes = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    emit("\n".join("  ".join(map(str.ljust, line, sizes)).rstrip() for line in lines))
+    return "\n".join("  ".join(map(str.ljust, line, sizes)).rstrip() for line in lines)

@@ -6,21 +6,34 @@ from typing import Any
 import click
 
 import pegarrow
+from pegarrow import Task
 from pegarrow.core.storage import check_destination
+from pegarrow.puzzles import ask
 from pegarrow_runners.cli import arguments as arg
-from pegarrow_runners.cli.answers import answer
+from pegarrow_runners.cli.answers import answer, expect
 from pegarrow_runners.cli.arguments import Format
+from pegarrow_runners.cli.supervision import supervised
 
 
 @click.command(epilog=arg.INPUT_HELP)
 @arg.paths
 @arg.run
+@arg.cross_check
 @arg.certificate
 @arg.puzzle
 @arg.form
+@supervised
 def count(paths: bool, certificate: Path | None, form: Format, **shared: Any) -> None:
     """Count the solutions exactly."""
+    expect(Task.COUNT, form)
     puzzle, options = arg.read_and_configure(**shared)
     if certificate is not None:
         check_destination(certificate, shared["source"])
-    answer(lambda given: pegarrow.count(puzzle, paths=paths, **given), options, certificate, form)
+    answer(
+        puzzle,
+        ask(puzzle, Task.COUNT, paths=paths),
+        lambda given: pegarrow.count(puzzle, paths=paths, **given),
+        options,
+        certificate,
+        form,
+    )

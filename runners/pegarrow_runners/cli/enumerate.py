@@ -9,12 +9,12 @@ from typing import Any
 import click
 
 import pegarrow
-from pegarrow import ArrowSolution, Incomplete, PegPuzzle, PegSolution, Task
+from pegarrow import ArrowSolution, Incomplete, PegPuzzle, PegSolution, Stopped, Task
 from pegarrow.drawing import notation
 from pegarrow.formats import classic, records
 from pegarrow.puzzles import Puzzle, Solution, ask
 from pegarrow_runners.cli import arguments as arg
-from pegarrow_runners.cli import console, progress
+from pegarrow_runners.cli import console, progress, supervision
 from pegarrow_runners.cli.arguments import Format
 from pegarrow_runners.cli.console import Exit
 
@@ -25,8 +25,10 @@ from pegarrow_runners.cli.console import Exit
 @arg.run
 @arg.puzzle
 @arg.form
+@supervision.supervised
 def enumerate_(limit: int | None, paths: bool, form: Format, **shared: Any) -> None:
     """Stream every solution. With --format json, one object a line."""
+    supervision.keep(last_words=_cut_short, form=form, listed=0)
     puzzle, options = arg.read_and_configure(**shared)
     if form is Format.CLASSIC:
         classic.check_fits(puzzle, ask(puzzle, Task.ENUMERATE))
@@ -40,14 +42,22 @@ def enumerate_(limit: int | None, paths: bool, form: Format, **shared: Any) -> N
             for solution in islice(stream, limit):
                 console.emit(_entry(puzzle, solution, form))
                 listed += 1
+                if listed < 100 or not listed % 100:
+                    supervision.keep(listed=listed)
     except Incomplete as error:
         console.tell(f"pegarrow: {error}")
         status = Exit.OPEN
     except KeyboardInterrupt:
         status = Exit.INTERRUPTED
+    supervision.release()
     total = classic.total(listed, exact=status is Exit.SETTLED and listed != limit)
     (console.tell if form is Format.JSON else console.emit)(total)
     sys.exit(status)
+
+
+def _cut_short(stopped: Stopped, form: Format, listed: int) -> None:
+    console.tell(f"pegarrow: {stopped}; there may be more")
+    (console.tell if form is Format.JSON else console.emit)(classic.total(listed, exact=False))
 
 
 def _entry(puzzle: Puzzle, solution: Solution, form: Format) -> str:

@@ -9,7 +9,7 @@ from click import option
 import pegarrow
 from pegarrow.core.storage import check_destination
 from pegarrow_runners.cli import arguments as arg
-from pegarrow_runners.cli import console
+from pegarrow_runners.cli import console, supervision
 
 
 @click.command(epilog=arg.INPUT_HELP)
@@ -22,6 +22,8 @@ from pegarrow_runners.cli import console
 @arg.switches
 @arg.options
 @arg.puzzle
+@arg.limits
+@supervision.supervised
 def export(out: Path, objective: str | None, counting: bool, **shared: Any) -> None:
     """Write a formulation's model as a CP-SAT proto file."""
     puzzle, options = arg.read_and_configure(**shared)
@@ -34,6 +36,7 @@ def export(out: Path, objective: str | None, counting: bool, **shared: Any) -> N
         switches=options["switches"],
         options=options["options"],
     )
+    supervision.release()
     built.export(out)
     proto = built.model.proto
     console.tell(

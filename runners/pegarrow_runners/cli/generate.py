@@ -12,7 +12,7 @@ from pegarrow.core.storage import write_atomically
 from pegarrow.peg.lattice import Lattice
 from pegarrow.puzzles import Puzzle
 from pegarrow_runners.cli import arguments as arg
-from pegarrow_runners.cli import console
+from pegarrow_runners.cli import console, supervision
 
 _out = option("--out", type=arg.PATH, metavar="FILE", help="Default: standard output.")
 
@@ -30,7 +30,9 @@ def generate() -> None:
 @option("--unique", is_flag=True, help="Lock more cells, until one path is reachable.")
 @arg.seed
 @_out
-def arrow(size: str, locks: float, unique: bool, seed: int, out: Path | None) -> None:
+@arg.limits
+@supervision.supervised
+def arrow(size: str, locks: float, unique: bool, seed: int, out: Path | None, **limits: float | None) -> None:
     """An arrow board, solvable by construction."""
     _write(pegarrow.generate_arrow(*_sides(size), locks=locks, seed=seed, unique=unique), out)
 
@@ -43,6 +45,8 @@ def arrow(size: str, locks: float, unique: bool, seed: int, out: Path | None) ->
 @option("--solvable", is_flag=True, help="Play backwards from one peg.")
 @arg.seed
 @_out
+@arg.limits
+@supervision.supervised
 def peg(
     pegs: int,
     size: str | None,
@@ -51,6 +55,7 @@ def peg(
     solvable: bool,
     seed: int,
     out: Path | None,
+    **limits: float | None,
 ) -> None:
     """Pegs, scattered or solvable by construction."""
     holes = None if board is None else arg.read_puzzle(board)
@@ -69,6 +74,7 @@ def _sides(size: str) -> tuple[int, int]:
 
 
 def _write(puzzle: Puzzle, out: Path | None) -> None:
+    supervision.release()
     if out is None:
         console.emit(pegarrow.dumps(puzzle).rstrip("\n"))
     else:

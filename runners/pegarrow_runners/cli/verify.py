@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 import pegarrow
-from pegarrow import CheckError, Evidence
+from pegarrow import CheckError, Evidence, Stopped, Verdict
 from pegarrow_runners.cli import arguments as arg
-from pegarrow_runners.cli import console, progress
+from pegarrow_runners.cli import console, progress, supervision
 from pegarrow_runners.cli.console import Exit
 
 
@@ -24,26 +24,51 @@ class Check(StrEnum):
 _EXITS = {Check.VERIFIED: Exit.SETTLED, Check.UNCHECKED: Exit.OPEN, Check.REJECTED: Exit.FAILED}
 
 
-@click.command(epilog=arg.INPUT_HELP + " FILE is a certificate, or a result saved with --format json.")
+@click.command(
+    epilog=arg.INPUT_HELP + " FILE is a certificate, a result saved as JSON, or a solution as text."
+)
 @arg.puzzle
 @click.argument("file", type=arg.PATH)
+@arg.objective
 @click.option("--dimacs", type=arg.PATH, metavar="DIR", help="Also write each CNF and DRAT proof here.")
+@arg.limits
 @arg.listing
-def verify(file: Path, dimacs: Path | None, form: arg.Listing, **given: Any) -> None:
-    """Check a certificate or a saved result, with no solver."""
+@supervision.supervised
+def verify(
+    file: Path,
+    objective: str | None,
+    dimacs: Path | None,
+    time_limit: float | None,
+    memory_limit: float | None,
+    form: arg.Listing,
+    **given: Any,
+) -> None:
+    """Check a certificate, a saved result or a solution, with no solver."""
+    supervision.keep(last_words=_cut_short, form=form)
     puzzle = arg.read_puzzle(**given)
     try:
         with progress.live("verifying"):
-            verdict = pegarrow.verify(puzzle, file, dimacs=dimacs)
+            limits = {"time_limit": time_limit, "memory_limit": memory_limit}
+            verdict = pegarrow.verify(puzzle, file, dimacs=dimacs, objective=objective, **limits)
     except CheckError as error:
-        check, evidence, why = Check.REJECTED, None, str(error)
-    else:
-        check = Check.VERIFIED if verdict.checked else Check.UNCHECKED
-        evidence, why = verdict.evidence, verdict.explanation
+        sys.exit(_print(Check.REJECTED, None, str(error), form))
+    sys.exit(
+        _print(Check.VERIFIED if verdict.checked else Check.UNCHECKED, verdict, verdict.explanation, form)
+    )
+
+
+def _cut_short(stopped: Stopped, form: arg.Listing) -> None:
+    _print(Check.UNCHECKED, Verdict(Evidence.CLAIMED, "", checked=False), str(stopped), form)
+
+
+def _print(check: Check, verdict: Verdict | None, why: str, form: arg.Listing) -> Exit:
+    supervision.release()
+    evidence = verdict and verdict.evidence
     if form is arg.Listing.JSON:
-        console.emit(json.dumps({"verdict": check, "evidence": evidence, "explanation": why}))
+        measured = {"objective": verdict and verdict.objective, "value": verdict and verdict.value}
+        console.emit(json.dumps({"verdict": check, "evidence": evidence, "explanation": why, **measured}))
     else:
         replayed_only = check is Check.VERIFIED and evidence is Evidence.CLAIMED
         words = "only the solution was checked" if replayed_only else check
         console.emit(f"{words}{f' ({evidence})' * bool(evidence)}: {why}")
-    sys.exit(_EXITS[check])
+    return _EXITS[check]

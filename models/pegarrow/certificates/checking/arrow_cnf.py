@@ -1,4 +1,4 @@
-"""An arrow rival as a formula that any such solution would satisfy.
+"""An arrow rival as a formula that any such solution would satisfy: the first encoding, and its parts.
 
 press[c][n]   cell c is pressed n times
 points[c][d]  cell c ends up pointing in direction d: its first direction plus its presses, added one by one
@@ -21,16 +21,16 @@ Residue = list[int]  # A literal for each value mod 8, exactly one of them true.
 
 
 def encode(cnf: Cnf, puzzle: ArrowPuzzle, rival: Rival) -> None:
-    press = {cell: _residue(cnf) for cell in puzzle.free}
+    press = {cell: residue(cnf) for cell in puzzle.free}
     points = {}
     for cell, initial in puzzle.arrows.items():
         turns = [cnf.true] + [-cnf.true] * 7
         for number, other in enumerate(puzzle.turned_by.get(cell, ())):
-            turns = _sum(cnf, turns, press[other]) if number else press[other]
+            turns = residue_sum(cnf, turns, press[other]) if number else press[other]
         points[cell] = [turns[(way - initial) % 8] for way in range(8)]
     if puzzle.exit is not None:
         cnf.add(points[puzzle.goal][puzzle.exit])
-    _add_path(cnf, puzzle, points)
+    add_path(cnf, puzzle, points)
     if rival.value is not None:
         units = []  # For each cell and n, whether it is pressed n times or more.
         for flags, least in product(
@@ -40,6 +40,12 @@ def encode(cnf: Cnf, puzzle: ArrowPuzzle, rival: Rival) -> None:
             for flag in flags[least:]:
                 cnf.add(-flag, units[-1])
         cnf.at_most(units, rival.value - 1)
+    exclude_listed(cnf, puzzle, rival, press, points)
+
+
+def exclude_listed(
+    cnf: Cnf, puzzle: ArrowPuzzle, rival: Rival, press: dict[Cell, Residue], points: dict[Cell, Residue]
+) -> None:
     for solution in rival.listed:
         assert isinstance(solution, ArrowSolution)
         if rival.paths:
@@ -50,14 +56,14 @@ def encode(cnf: Cnf, puzzle: ArrowPuzzle, rival: Rival) -> None:
             cnf.add(*(-press[cell][times] for cell, times in puzzle.pressed(solution).items()))
 
 
-def _residue(cnf: Cnf) -> Residue:
+def residue(cnf: Cnf) -> Residue:
     flags = [cnf.new() for _ in range(8)]
     cnf.exactly_one(flags)
     return flags
 
 
-def _sum(cnf: Cnf, first: Residue, second: Residue) -> Residue:
-    total = _residue(cnf)
+def residue_sum(cnf: Cnf, first: Residue, second: Residue) -> Residue:
+    total = residue(cnf)
     for a, b in product(range(8), repeat=2):
         cnf.add(-first[a], -second[b], total[(a + b) % 8])
         cnf.add(-first[a], second[b], -total[(a + b) % 8])
@@ -65,7 +71,7 @@ def _sum(cnf: Cnf, first: Residue, second: Residue) -> Residue:
     return total
 
 
-def _add_path(cnf: Cnf, puzzle: ArrowPuzzle, points: dict[Cell, Residue]) -> None:
+def add_path(cnf: Cnf, puzzle: ArrowPuzzle, points: dict[Cell, Residue]) -> None:
     arcs = []
     entering = defaultdict(list)
     for cell, way in product(puzzle.arrows, range(8)):

@@ -3,32 +3,36 @@
 import base64
 import re
 import zlib
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 from pegarrow.arrow.puzzle import ArrowPuzzle
 from pegarrow.certificates.certificate import Proof
-from pegarrow.certificates.checking import arrow_cnf, peg_cnf
+from pegarrow.certificates.checking import arrow_cnf, arrow_cnf_2, peg_cnf
 from pegarrow.certificates.checking.claims import Rival
 from pegarrow.certificates.checking.cnf import Cnf
 from pegarrow.core.errors import CheckError, MissingExtra
 
 MAX_PROOF_BYTES = 256 * 2**20
-# Stricter than Python's int(), by which dratify would read "-0" as a clause's end and "1_0" as 10.
 _STEP = re.compile(r"\s*(?:d\s++(?!0))?(?:-?[1-9][0-9]{0,17}\s+)*+0\s*", re.ASCII)
 
 
-def formula(rival: Rival, check: Callable[[], None]) -> Cnf:
+ENCODING = 2  # A proof fits one CNF exactly, so it names its encoding, and the old ones stay.
+
+
+def formula(rival: Rival, check: Callable[[], None], encoding: int = ENCODING) -> Cnf:
+    if encoding not in (1, 2):
+        raise CheckError(f"the DRAT proof is for an unknown encoding, {encoding!r:.20}")
     cnf = Cnf(check)
     if isinstance(rival.puzzle, ArrowPuzzle):
-        arrow_cnf.encode(cnf, rival.puzzle, rival)
+        (arrow_cnf.encode if encoding == 1 else arrow_cnf_2.encode)(cnf, rival.puzzle, rival)
     else:
         peg_cnf.encode(cnf, rival.puzzle, rival)
     return cnf
 
 
 def pack(text: str) -> Proof:
-    return {"kind": "drat", "zlib-base64": base64.b64encode(zlib.compress(text.encode())).decode()}
+    packed = base64.b64encode(zlib.compress(text.encode(), level=3)).decode()
+    return {"kind": "drat", "encoding": ENCODING, "zlib-base64": packed}
 
 
 def unpack(proof: Proof) -> str:
@@ -49,28 +53,34 @@ def unpack(proof: Proof) -> str:
 def check_refutation(cnf: Cnf, text: str) -> str:
     """Raise `CheckError` unless unit propagation derives each lemma, up to the empty clause.
 
-    Each lemma then follows from the formula itself, whatever has been deleted. RAT steps are refused: dratify
+    Each lemma then follows from the formula itself, whatever has been deleted. RAT steps are refused: the checker
     keeps a literal assigned after its reason is deleted, and would take the opposite literal as RAT.
     """
     try:
-        import dratify
+        import cdclkit_native  # Only its checker, which is dratify's in Rust.
     except ImportError:
         raise MissingExtra("checking a DRAT proof", "proofs") from None
 
-    def steps() -> Iterator[Any]:
-        for number, line in enumerate(text.split("\n"), 1):
-            cnf.check()
-            if line.lstrip()[:1] in ("", "c"):
-                continue
-            if not _STEP.fullmatch(line):
-                raise CheckError(f"the DRAT proof is damaged: line {number} is not a clause or a deletion")
-            if max(map(int, re.findall("[0-9]+", line)), default=0) > cnf.variables:
-                raise CheckError("the DRAT proof is about another formula: it has too many variables")
-            yield from dratify.parse_proof(line)
-
-    verdict = dratify.DRATChecker(dratify.parse_dimacs(cnf.dimacs()), check_rat=False).check(steps())
-    if not (verdict.ok and verdict.reached_empty):
-        raise CheckError(f"the DRAT proof does not refute the formula for this claim: {verdict.reason:.200}")
+    # The checker numbers literals from 0. One object for each keeps a long proof small.
+    coded = {str(sign * n): 2 * n - 2 + (sign < 0) for n in range(1, cnf.variables + 1) for sign in (1, -1)}
+    steps = []
+    for number, line in enumerate(text.split("\n"), 1):
+        cnf.check()
+        if line.lstrip()[:1] in ("", "c"):
+            continue
+        if not _STEP.fullmatch(line):
+            raise CheckError(f"the DRAT proof is damaged: line {number} is not a clause or a deletion")
+        words = line.split()
+        try:
+            steps.append((words[0] == "d", [coded[word] for word in words[words[0] == "d" : -1]]))
+        except KeyError:
+            raise CheckError("the DRAT proof is about another formula: it has too many variables") from None
+    clauses = [[coded[str(literal)] for literal in clause] for clause in cnf.clauses]
+    accepted, reason, *_, reached_empty = cdclkit_native.check_proof(
+        cnf.variables, clauses, steps, False, True
+    )
+    if not (accepted and reached_empty):
+        raise CheckError(f"the DRAT proof does not refute the formula for this claim: {reason:.200}")
     return (
         f"a DRAT proof refutes a formula of {len(cnf.clauses):,} clauses that any such solution would satisfy"
     )

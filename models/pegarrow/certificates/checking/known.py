@@ -5,7 +5,7 @@ from functools import cache
 import pegarrow_data
 from pegarrow.certificates.checking.ranges import Claims, claims_of, conflict, known_claims
 from pegarrow.core.errors import CheckError
-from pegarrow.core.results import AnyResult, Count
+from pegarrow.core.results import AnyResult
 from pegarrow.formats.reading import parse
 from pegarrow.peg.puzzle import PegPuzzle
 from pegarrow.puzzles import Puzzle
@@ -36,8 +36,3 @@ def check_against_known(result: AnyResult) -> None:
         )
     if subject is not None:
         raise CheckError(f"it contradicts the known answer: {subject} = {known[subject].low}")
-
-
-def is_known_count(result: Count) -> bool:
-    subject = "paths" if result.paths else "count"
-    return known_answers().get(result.puzzle, {}).get(subject) == claims_of(result)[subject]

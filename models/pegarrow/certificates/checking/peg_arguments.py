@@ -1,33 +1,24 @@
 """Short proofs about a peg puzzle. Each gives its sentence, or None if it does not hold."""
 
 from collections import Counter
-from collections.abc import Iterable
 from itertools import product
 
 from pegarrow.certificates.certificate import Proof, read_weights
 from pegarrow.certificates.checking.claims import Rival
-from pegarrow.certificates.checking.golden import is_out_of_reach, usable_holes
-from pegarrow.certificates.checking.peg_cnf import legal_jumps
-from pegarrow.core.cells import Cell, as_cell, label
+from pegarrow.core.cells import as_cell, label
 from pegarrow.core.questions import Objective
-from pegarrow.peg.lattice import Lattice
-from pegarrow.peg.puzzle import PegPuzzle, jumped
-
-
-def _parities(lattice: Lattice, pegs: Iterable[Cell]) -> list[int]:
-    """A jump changes the pegs on each of three diagonal colours by one, so their differences keep their parity."""
-    colourings = lattice.colourings
-    on = Counter(((a, b), (a * x + b * y) % 3) for x, y in pegs for a, b in colourings)
-    return [(on[colouring, colour] - on[colouring, 0]) % 2 for colouring in colourings for colour in (1, 2)]
+from pegarrow.peg.puzzle import PegPuzzle, jumps_within
+from pegarrow.plain.golden import is_out_of_reach, usable_holes
+from pegarrow.plain.peg_hints import is_pagoda, parities
 
 
 def _position_class(puzzle: PegPuzzle, rival: Rival, proof: Proof) -> str | None:
-    lattice, start = puzzle.lattice, _parities(puzzle.lattice, puzzle.pegs)
-    if puzzle.target is not None and _parities(lattice, puzzle.target) != start:
+    start = parities(puzzle, puzzle.pegs)
+    if puzzle.target is not None and parities(puzzle, puzzle.target) != start:
         return "no jump changes the position class, and the target's is not the start's"
     places = puzzle.holes or product(range(3), repeat=2)  # The colours repeat every three cells.
     if (rival.objective, rival.value) == (Objective.PEGS, 2) and all(
-        _parities(lattice, [(x, y)]) != start for x, y in places
+        parities(puzzle, [(x, y)]) != start for x, y in places
     ):
         return "no jump changes the position class, and no single peg has the start's"
     return None
@@ -42,11 +33,8 @@ def _golden(puzzle: PegPuzzle, rival: Rival, proof: Proof) -> str | None:
 
 def _pagoda(puzzle: PegPuzzle, rival: Rival, proof: Proof) -> str | None:
     weight = Counter(read_weights(proof))
-    jumps = legal_jumps(puzzle, usable_holes(puzzle, lambda: None))
-    if not puzzle.has_goal or any(weight[jump[0]] + weight[jumped(jump)] < weight[jump[1]] for jump in jumps):
+    if not is_pagoda(weight, puzzle, jumps_within(puzzle, usable_holes(puzzle, lambda: None))):
         return None
-    if puzzle.target is None and any(value < 0 for value in weight.values()):
-        return None  # The other pegs of the last position could then lower its total.
     start, end = (sum(weight[cell] for cell in cells) for cells in (puzzle.pegs, puzzle.goal_cells))
     return (
         f"a pagoda function, which no jump raises, is {start} at the start and {end} at the goal"

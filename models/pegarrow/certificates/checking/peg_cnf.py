@@ -1,4 +1,4 @@
-"""A peg rival as a formula that any such game would satisfy.
+"""A peg rival as a formula that any such game would satisfy, for the DRAT proofs of version 1.
 
 peg[c]    at each step, cell c holds a peg; the cells are those that the golden pagoda function allows
 made[j]   at each step, the one jump made; or else the game has stopped, for good
@@ -11,10 +11,10 @@ from collections import defaultdict
 
 from pegarrow.certificates.checking.claims import Rival
 from pegarrow.certificates.checking.cnf import Cnf
-from pegarrow.certificates.checking.golden import usable_holes
 from pegarrow.core.cells import Cell
 from pegarrow.core.questions import Objective
 from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution, jumped
+from pegarrow.plain.golden import usable_holes
 
 
 def legal_jumps(puzzle: PegPuzzle, cells: list[Cell]) -> list[Jump]:

@@ -3,14 +3,14 @@
 `evidence`, `stop`, `reason`, `seconds` and `statistics` are never read, and `method` can only weaken a verdict.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pegarrow.core.errors import CheckError
-from pegarrow.core.questions import Objective
+from pegarrow.core.questions import Objective, Task
 from pegarrow.core.results import CHANGED, AnyResult, Count, CountStatus, Evidence, Result, Status
 from pegarrow.peg.puzzle import PegPuzzle
-from pegarrow.puzzles import Puzzle
+from pegarrow.puzzles import Puzzle, ask
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Verdict:
     evidence: Evidence
     explanation: str
     checked: bool = True
+    objective: Objective | None = None
+    value: int | None = None  # The solution's, by replay.
 
 
 def is_about_changed_model(result: AnyResult) -> bool:
@@ -43,8 +45,30 @@ def verify_result(puzzle: Puzzle, result: AnyResult) -> Verdict:
             Evidence.CLAIMED, f"the result says {result.status}{about}, and holds nothing to replay", False
         )
     if result.objective is Objective.ANY:
-        return Verdict(Evidence.CERTIFIED, replayed(result))
-    return Verdict(Evidence.CLAIMED, "; ".join([replayed(result), *_unchecked(result)]))
+        return Verdict(Evidence.CERTIFIED, replayed(result), objective=result.objective)
+    value = None if result.objective.is_the_models else result.value
+    return Verdict(
+        Evidence.CLAIMED, "; ".join([replayed(result), *_unchecked(result)]), True, result.objective, value
+    )
+
+
+def verify_solution(puzzle: Puzzle, solution: Any, objective: str | None) -> Verdict:
+    """With no objective it gives the value under the puzzle's first one that has any."""
+    asked = ask(
+        puzzle, Task.SOLVE, objective or next(o for o in puzzle.objectives if o is not Objective.ANY)
+    ).objective
+    value = puzzle.replay(solution, asked)
+    claim = Result(
+        puzzle=puzzle,
+        method="",
+        seconds=0,
+        status=Status.FEASIBLE,
+        objective=asked,
+        value=value,
+        solution=solution,
+    )
+    verdict = verify_result(puzzle, claim)
+    return replace(verdict, explanation=verdict.explanation.replace("the method's word", "not checked"))
 
 
 def replayed(result: Result[Any]) -> str:

@@ -1,7 +1,9 @@
 """Checks a certificate or a saved result against its puzzle."""
 
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,30 +12,61 @@ from pegarrow.certificates import certificate as files
 from pegarrow.certificates.certificate import Certificate, Proof
 from pegarrow.certificates.checking import arrow_arguments, drat, peg_arguments
 from pegarrow.certificates.checking.claims import Rival, rivals
-from pegarrow.certificates.checking.known import check_against_known, is_known_count
-from pegarrow.certificates.checking.results import Verdict, is_about_changed_model, replayed, verify_result
-from pegarrow.core.errors import CheckError, InputError, PegarrowError
+from pegarrow.certificates.checking.known import check_against_known
+from pegarrow.certificates.checking.replays import check_by_sweep
+from pegarrow.certificates.checking.results import (
+    Verdict,
+    is_about_changed_model,
+    replayed,
+    verify_result,
+    verify_solution,
+)
+from pegarrow.core.errors import CheckError, InputError, PegarrowError, UsageError
+from pegarrow.core.limits import Limits, Stopped
 from pegarrow.core.questions import Objective, Task
 from pegarrow.core.results import AnyResult, Count, Evidence, Result
 from pegarrow.core.storage import write_atomically
 from pegarrow.formats import records, text
+from pegarrow.formats.solution_text import read_solution
 from pegarrow.peg.puzzle import PegPuzzle
-from pegarrow.puzzles import Puzzle, ask
+from pegarrow.puzzles import Puzzle, Solution, ask
 
-Source = Certificate | AnyResult | str | os.PathLike[str]
+Source = Certificate | AnyResult | Solution | str | os.PathLike[str]
 
 
-def verify(puzzle: Puzzle, claim: Source, *, dimacs: str | os.PathLike[str] | None = None) -> Verdict:
-    """Check a certificate, a result, or the file of either. Raise `CheckError` if it is wrong.
+def verify(
+    puzzle: Puzzle,
+    claim: Source,
+    *,
+    dimacs: str | os.PathLike[str] | None = None,
+    objective: str | None = None,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+) -> Verdict:
+    """Check a certificate, a result or a solution, or the file of one. Raise `CheckError` if it is wrong.
 
     `dimacs` is a folder in which to write each formula and its DRAT proof, for outside checkers.
     """
-    saved = claim if isinstance(claim, Certificate | Result | Count) else read_claim(Path(claim), puzzle)
-    if isinstance(saved, Certificate):
-        verdict = verify_certificate(puzzle, saved, lambda: None, None if dimacs is None else Path(dimacs))
+    saved = (
+        claim
+        if isinstance(claim, Certificate | Result | Count | Solution)
+        else read_claim(Path(claim), puzzle)
+    )
+    result, has_drat = saved.result if isinstance(saved, Certificate) else saved, False
+    if isinstance(result, Solution):
+        verdict = verify_solution(puzzle, result, objective)
+    elif objective not in (None, getattr(result, "objective", None)):
+        raise UsageError(f"the file makes a claim of its own, which is not about {objective}")
+    elif isinstance(saved, Certificate):
+        try:
+            verdict = verify_certificate(
+                puzzle, saved, Limits(time_limit, memory_limit), None if dimacs is None else Path(dimacs)
+            )
+        except Stopped as error:
+            return Verdict(Evidence.CLAIMED, f"the proof was not checked: {error}", checked=False)
         has_drat = any(proof["kind"] == "drat" for proof in saved.proofs)
     else:
-        verdict, has_drat = _verify_claim(puzzle, saved), False
+        verdict = _verify_claim(puzzle, result)
     if dimacs is None or has_drat:
         return verdict
     return replace(
@@ -48,9 +81,12 @@ def _verify_claim(puzzle: Puzzle, result: AnyResult) -> Verdict:
     return verdict
 
 
-def read_claim(path: Path, puzzle: Puzzle | None = None) -> Certificate | AnyResult:
+def read_claim(path: Path, puzzle: Puzzle) -> Certificate | AnyResult | Solution:
     with text.naming(str(path)):
-        return parse_claim(text.read_file(path, records.MAX_BYTES), puzzle)
+        data = text.read_file(path, records.MAX_BYTES)
+        if re.match(rb"(?s)\W*(json\W*)?\{.*(format|status)\W", data.replace(b"\0", b"")):
+            return parse_claim(data, puzzle)
+    return read_solution(puzzle, data, str(path))
 
 
 def parse_claim(data: bytes, puzzle: Puzzle | None = None) -> Certificate | AnyResult:
@@ -72,14 +108,43 @@ def parse_claim(data: bytes, puzzle: Puzzle | None = None) -> Certificate | AnyR
 
 
 def verify_certificate(
-    puzzle: Puzzle, certificate: Certificate, check: Callable[[], None], dimacs: Path | None = None
+    puzzle: Puzzle, certificate: Certificate, limits: Limits, dimacs: Path | None = None
 ) -> Verdict:
     result = certificate.result
     unproved = _verify_claim(puzzle, result)
     if not result.settled:
         raise CheckError(f"the result says {result.status}, which settles nothing")
+    sentences = _by_sweep(certificate, limits) or _by_refutations(certificate, limits.check, dimacs)
+    if is_about_changed_model(result):
+        return unproved  # The proofs are about the puzzle, and the claim is not.
+    return replace(unproved, evidence=Evidence.CERTIFIED, explanation="; ".join(sentences), checked=True)
+
+
+def _by_sweep(certificate: Certificate, limits: Limits) -> list[str]:
+    """Nothing if the certificate does not ask for a sweep. Anyone can write a second opinion, so that does."""
+    result, proofs = certificate.result, certificate.proofs
     if certificate.second_opinion is not None:
-        return _second_opinion(certificate, certificate.second_opinion)
+        _check_second_opinion(certificate, certificate.second_opinion)
+        proofs = ({"kind": "sweep"},)
+    if [proof.get("kind") for proof in proofs] != ["sweep"] or certificate.solutions:
+        return []
+    with _reading("the sweep's proof"):
+        sentence = check_by_sweep(result, proofs[0], limits)
+    return [replayed(result), sentence] if isinstance(result, Result) and result.solution else [sentence]
+
+
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        if isinstance(error, PegarrowError) and not isinstance(error, InputError):
+            raise
+        raise CheckError(f"{what} is damaged: {type(error).__name__} {error!s:.80}") from None
+
+
+def _by_refutations(certificate: Certificate, check: Callable[[], None], dimacs: Path | None) -> list[str]:
+    result = certificate.result
     if isinstance(result, Count):
         sentences = [_check_list(result, certificate)]
     elif certificate.solutions:
@@ -94,9 +159,7 @@ def verify_certificate(
     for number, (rival, proof) in enumerate(zip(needed, certificate.proofs, strict=True), 1):
         stem = dimacs and dimacs / f"refutation-{number}"
         sentences.append(f"{rival}: {_refute(rival, proof, check, stem)}")
-    if is_about_changed_model(result):
-        return unproved  # The proofs are about the puzzle, and the claim is not.
-    return Verdict(Evidence.CERTIFIED, "; ".join(sentences))
+    return sentences
 
 
 def short_argument(rival: Rival, proof: Proof) -> str | None:
@@ -117,19 +180,15 @@ def _extreme(rival: Rival) -> int:
 
 
 def _refute(rival: Rival, proof: Proof, check: Callable[[], None], stem: Path | None) -> str:
-    try:
+    with _reading(f"the proof that {rival}"):
         if proof["kind"] == "drat":
-            cnf, lines = drat.formula(rival, check), drat.unpack(proof)
+            cnf, lines = drat.formula(rival, check, proof.get("encoding", 1)), drat.unpack(proof)
             if stem is not None:
                 stem.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(stem.with_suffix(".cnf"), cnf.dimacs())
                 write_atomically(stem.with_suffix(".drat"), lines)
             return drat.check_refutation(cnf, lines)
         sentence = short_argument(rival, proof)
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
-        if isinstance(error, PegarrowError) and not isinstance(error, InputError):
-            raise
-        raise CheckError(f"the proof that {rival} is damaged: {type(error).__name__} {error!s:.80}") from None
     if sentence is None:
         raise CheckError(f"the {proof['kind']} argument does not show that {rival}")
     return sentence
@@ -148,8 +207,7 @@ def _check_list(result: Count, certificate: Certificate) -> str:
     return f"the {len(listed):,} listed solutions differ and replay"
 
 
-def _second_opinion(certificate: Certificate, second: AnyResult) -> Verdict:
-    """Anyone can write a second opinion, so only a known answer raises the evidence."""
+def _check_second_opinion(certificate: Certificate, second: AnyResult) -> None:
     result = certificate.result
     if not (isinstance(result, Count) and isinstance(second, Count) and second.settled):
         raise CheckError("only an exact count can rest on a second opinion")
@@ -159,9 +217,3 @@ def _second_opinion(certificate: Certificate, second: AnyResult) -> Verdict:
         raise CheckError(f"the count is {result.count}, but the second opinion does not say the same")
     if second.method == result.method:
         raise CheckError(f"the second opinion is from the count's own method, {result.method!r:.60}")
-    words = (
-        f"there is no proof, only the file's word that {result.method!r:.60} and {second.method!r:.60} agree"
-    )
-    if is_known_count(result) and not is_about_changed_model(result):
-        return Verdict(Evidence.CROSS_CHECKED, f"the count is the known answer; {words}", checked=False)
-    return Verdict(Evidence.CLAIMED, words, checked=False)

@@ -9,10 +9,14 @@ from pegarrow.arrow.analysis.analysis import Analysis
 from pegarrow.arrow.puzzle import ArrowPuzzle
 from pegarrow.certificates.certificate import Proof
 from pegarrow.certificates.checking.claims import Rival
-from pegarrow.certificates.checking.golden import usable_holes
 from pegarrow.core.context import Context
+from pegarrow.core.results import AnyResult, Count
 from pegarrow.peg.analysis.pagodas import PagodaFinder
-from pegarrow.peg.puzzle import PegPuzzle
+from pegarrow.peg.puzzle import PegPuzzle, jumps_within
+from pegarrow.plain.golden import usable_holes
+from pegarrow.plain.peg_hints import plain_hints
+
+PAGODAS_FROM = 16  # Pegs. With fewer, the sweep ends before the linear programs would.
 
 
 def proposals(rival: Rival, context: Context) -> Iterator[Proof]:
@@ -44,3 +48,22 @@ def _arrow_facts(puzzle: ArrowPuzzle, context: Context) -> Iterator[Proof]:
     for congruence in Analysis.of(puzzle, context).congruences:
         scale = 8 // congruence.modulus
         yield {"kind": "congruence", "weights": [(cell, scale * w) for cell, w in congruence.weights.items()]}
+
+
+def sweep_hints(result: AnyResult, context: Context) -> Proof:
+    """What may shorten the checker's own sweep. An arrow board's takes no hints."""
+    puzzle = result.puzzle
+    if not isinstance(puzzle, PegPuzzle):
+        return {"kind": "sweep"}
+    cells = usable_holes(puzzle, context.check)
+    hints = plain_hints(puzzle, cells, jumps_within(puzzle, cells))
+    pays = puzzle.has_goal and set(puzzle.goal_cells) <= set(cells) and len(puzzle.pegs) >= PAGODAS_FROM
+    return {
+        "kind": "sweep",
+        "symmetries": list(hints.symmetries),
+        "pagodas": [
+            sorted(p.weights.items()) for p in (PagodaFinder(puzzle, cells, context).cuts() if pays else ())
+        ],
+        "regions": list(map(sorted, hints.regions)),
+        "bound": None if isinstance(result, Count) else result.value,
+    }

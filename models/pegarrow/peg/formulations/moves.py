@@ -77,6 +77,9 @@ class MoveTimeline(Timeline):
                 )
         return PegSolution(tuple(jumps))
 
+    def steps_of(self, solution: PegSolution) -> list[list[Jump]]:
+        return [list(pairwise(move)) for move in solution.moves]
+
     def publish(self) -> Mapping[str, Mapping[Any, Any]]:
         return {**super().publish(), "begins": self.by_step([m.begins for m in self._moves], self._is_hole)}
 

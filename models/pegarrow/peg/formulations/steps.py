@@ -9,15 +9,27 @@ A short horizon can find a solution but refutes nothing. With a step for every j
 
 from itertools import pairwise
 
+from pegarrow.core.cells import Cell
 from pegarrow.core.questions import Objective
 from pegarrow.cpsat.formulation import Formulation, switched
 from pegarrow.peg.formulations import rules, strengthenings
 from pegarrow.peg.formulations.variables import Timeline, touching
+from pegarrow.peg.puzzle import Jump, PegSolution, jumped
 from pegarrow.peg.switches import ORDERING
 
 
 class ParallelTimeline(Timeline):
     one_jump_at_a_time = False
+
+    def steps_of(self, solution: PegSolution) -> list[list[Jump]]:
+        """Each jump as early as it can be."""
+        steps: list[list[Jump]] = [[] for _ in solution.jumps]
+        ready: dict[Cell, int] = {}
+        for jump in solution.jumps:
+            cells = *jump, jumped(jump)
+            steps[step := max(ready.get(cell, 0) for cell in cells)].append(jump)
+            ready |= dict.fromkeys(cells, step + 1)
+        return steps
 
 
 def jumps_of_a_step_share_no_cell(game: Timeline) -> None:

@@ -13,6 +13,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import chain, repeat
 from typing import Any, ClassVar
 
 from pegarrow.core.cells import Cell
@@ -125,6 +126,13 @@ class Steps(Game):
         return PegSolution(
             tuple(jump for step in made for jump in sorted(step, key=lambda j: j[1] == self.puzzle.reach))
         )
+
+    def steps_of(self, solution: PegSolution) -> list[list[Jump]]:
+        return [[jump] for jump in solution.jumps]
+
+    def hint(self, solution: PegSolution) -> Iterable[tuple[Any, int]]:
+        for step, made in zip(self.jump, chain(self.steps_of(solution), repeat([])), strict=False):
+            yield from ((literal, jump.ends in made) for jump, literal in step.items())
 
     def publish(self) -> Mapping[str, Mapping[Any, Any]]:
         by_ends = [{jump.ends: literal for jump, literal in step.items()} for step in self.jump]

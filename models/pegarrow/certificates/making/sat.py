@@ -1,0 +1,70 @@
+"""The checker's own formulas on CaDiCaL: for DRAT proofs, and as the method `plain-sat`, a second opinion."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from pegarrow.arrow.puzzle import ArrowPuzzle
+from pegarrow.certificates.checking import arrow_cnf_2
+from pegarrow.certificates.checking.claims import Rival
+from pegarrow.certificates.checking.cnf import Cnf, TooManyClauses
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.errors import MissingExtra
+from pegarrow.core.limits import Stopped
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Question
+from pegarrow.core.results import Stop
+
+_FIRST_CONFLICTS, _MOST_CONFLICTS = 1_000, 20_000  # Between two looks at the limits.
+
+
+def cadical(cnf: Cnf, with_proof: bool = False) -> Any:
+    try:
+        from pysat.solvers import Cadical300
+    except ImportError:
+        raise MissingExtra("CaDiCaL", "proofs") from None
+    sat = Cadical300(with_proof=with_proof)
+    # Factoring adds variables, which takes RAT steps to justify. The other two suit formulas with no solution.
+    sat.configure({"factor": 0, "stabilize": 0, "walk": 0})
+    sat.append_formula(cnf.clauses)
+    return sat
+
+
+def is_satisfiable(sat: Any, context: Context) -> bool:
+    conflicts = _FIRST_CONFLICTS
+    with ThreadPoolExecutor(1) as thread:  # On the main thread, python-sat would take over Ctrl-C.
+        while True:
+            context.check()
+            sat.conf_budget(conflicts)
+            if (satisfiable := thread.submit(sat.solve_limited).result()) is not None:
+                return bool(satisfiable)
+            conflicts = min(2 * conflicts, _MOST_CONFLICTS)
+
+
+def _solve(puzzle: ArrowPuzzle, question: Question, context: Context) -> Answer:
+    """Asks for something better than the best so far, until there is nothing."""
+    while not context.closed:
+        cnf = Cnf(context.check)
+        try:
+            press = arrow_cnf_2.encode(cnf, puzzle, Rival(puzzle, question.objective, context.value))
+        except TooManyClauses as error:
+            raise Stopped(Stop.METHOD, str(error)) from None
+        with cadical(cnf) as sat:
+            if not is_satisfiable(sat, context):
+                break
+            true = set(sat.get_model())
+        context.offer(
+            puzzle.solution({c: n for c, flags in press.items() for n, f in enumerate(flags) if f in true})
+        )
+    return Answer.exhausted(context, "CaDiCaL finds that no presses make a path")
+
+
+METHODS = [
+    Method(
+        "plain-sat",
+        "arrow",
+        "a second opinion: plain clauses on CaDiCaL, with no algebra and no bounds; needs the proofs extra",
+        ArrowPuzzle.objectives,
+        solve=_solve,
+        uses=("plain",),
+    )
+]

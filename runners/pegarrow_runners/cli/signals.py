@@ -1,0 +1,38 @@
+"""Ctrl-C and SIGTERM, which Slurm and `timeout` send, mean the same. This loads before anything slow does."""
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from pegarrow_runners.orphans import die_with_parent as die_with_parent
+
+_BOTH = (signal.SIGINT, signal.SIGTERM)
+
+began: float | None = None  # When `main` started. It stays None if a program calls the commands itself.
+received = False
+
+
+def handle(act: Callable[[], object], once: bool = False) -> None:
+    """`once` is for a child, which may hear of one Ctrl-C both from the terminal and from its parent."""
+
+    def handler(*_: object) -> None:
+        global received
+        first, received = not received, True
+        if first or not once:
+            act()
+
+    for number in _BOTH:
+        signal.signal(number, handler)
+
+
+def interrupt() -> None:
+    raise KeyboardInterrupt
+
+
+@contextmanager
+def held() -> Iterator[None]:
+    signal.pthread_sigmask(signal.SIG_BLOCK, _BOTH)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _BOTH)
