@@ -17,7 +17,7 @@ def gather(sources: Iterable[str], base: Path = Path()) -> list[tuple[str, Puzzl
     found = []
     for source in sources:
         path = base / source
-        if path.is_file() or source in pegarrow_data.instances():
+        if path.is_file() or pegarrow_data.is_instance(source):
             found.append((source, pegarrow.load(path if path.is_file() else source)))
             continue
         if path.is_dir():

@@ -23,16 +23,18 @@ def load(
     vacancy: str | Cell | None = None,
     finish: str | Cell | None = None,
 ) -> Puzzle:
-    """Read a file or, if there is none of that name, a bundled instance.
+    """Read a file or, if there is none of that name, a bundled instance or a suite's case, as SUITE/CASE.
 
     On a peg board, `vacancy` and `finish` choose the one empty hole and the last peg's, as "d4" or (3, 3).
     """
     name = os.fspath(source)
     with text.naming(name):
-        if not os.path.isfile(name) and name in pegarrow_data.instances():
+        if not os.path.isfile(name) and pegarrow_data.is_instance(name):
             content: str | bytes = pegarrow_data.instance_text(name)
         elif os.path.exists(name):
             content = text.read_file(Path(name))
+        elif (suite := re.split("[/:]", name)[0]) in pegarrow_data.suites():
+            raise InputError(f"expected one case of the suite, as `pegarrow instances {suite}` names them")
         else:
             raise InputError("no such file, and no bundled instance of that name (`pegarrow instances`)")
     return vary(parse_named(content, name, legend), vacancy, finish)
