@@ -13,6 +13,7 @@ import pegarrow
 import pegarrow_runners
 from pegarrow import PegPuzzle
 from pegarrow.puzzles import Puzzle
+from pegarrow_runners import suites
 from pegarrow_runners.audit.transforms import TRANSFORMS
 from pegarrow_runners.report import dataframe
 from pegarrow_runners.report.scores import with_penalties
@@ -21,6 +22,9 @@ from pegarrow_runners.study.provenance import digest, digest_files, library_sour
 
 HERE = Path(__file__).parent
 PEGARROW = str(Path(sys.executable).with_name("pegarrow"))
+
+PEG_TASK = "peg-fewest-pegs/task-*"
+ARROW_LARGE = "arrow-any/large-*"
 
 Entrant = dict[str, Any]
 
@@ -116,8 +120,8 @@ def given(path: Path | None, option: str) -> str:
     return str(path.absolute())
 
 
-def instances(folder: str) -> dict[str, Puzzle]:
-    return {file.stem: pegarrow.load(file) for file in sorted((HERE / "instances" / folder).iterdir())}
+def instances(selection: str) -> dict[str, Puzzle]:
+    return {case.name.partition("/")[2]: case.puzzle for case in suites.cases(selection)}
 
 
 def command(name: str, *words: str) -> Entrant:

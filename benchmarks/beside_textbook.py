@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from statistics import geometric_mean
 
 import pegarrow
-from benchmarks.bench import Bench, Figure, instances, seconds, times
+from benchmarks.bench import ARROW_LARGE, PEG_TASK, Bench, Figure, instances, seconds, times
 from pegarrow.puzzles import Puzzle
 
 # Up to symmetry, every solvable problem with one vacancy and one last peg.
@@ -50,7 +50,7 @@ def _against_textbook(
 
 def peg_task(bench: Bench) -> Iterator[Figure]:
     work = "18 cases of the peg task"
-    yield _against_textbook(bench, "peg-task", work, instances("peg-task"), 10, total=True)
+    yield _against_textbook(bench, "peg-task", work, instances(PEG_TASK), 10, total=True)
 
 
 def peg_english(bench: Bench) -> Iterator[Figure]:
@@ -59,4 +59,4 @@ def peg_english(bench: Bench) -> Iterator[Figure]:
 
 def arrow_large(bench: Bench) -> Iterator[Figure]:
     work = "9 arrow boards of 12×12 to 50×50, any solution"
-    yield _against_textbook(bench, "arrow-large", work, instances("arrow-large"), 20)
+    yield _against_textbook(bench, "arrow-large", work, instances(ARROW_LARGE), 20)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pandas as pd
 
 import pegarrow
-from benchmarks.bench import PEGARROW, Absent, Bench, Figure, instances, seconds, times
+from benchmarks.bench import ARROW_LARGE, PEG_TASK, PEGARROW, Absent, Bench, Figure, instances, seconds, times
 from benchmarks.beside_textbook import english_problems
 from pegarrow.puzzles import Puzzle
 from pegarrow_runners.study.provenance import usable_cores
@@ -16,8 +16,8 @@ def workers(bench: Bench) -> Iterator[Figure]:
     if usable_cores() < 2:
         raise Absent("there is only one core")
     sets: dict[str, dict[str, Puzzle]] = {
-        "pegs": instances("peg-task") | {f"{n}": pegarrow.generate_peg(n, 6, seed=n) for n in (14, 16)},
-        "any": dict([*english_problems().items()][::3] + [*instances("arrow-large").items()][:6]),
+        "pegs": instances(PEG_TASK) | {f"{n}": pegarrow.generate_peg(n, 6, seed=n) for n in (14, 16)},
+        "any": dict([*english_problems().items()][::3] + [*instances(ARROW_LARGE).items()][:6]),
         "presses": {f"5x5-{seed}": pegarrow.generate_arrow(5, seed=seed) for seed in range(4)},
     }
     entrants = [
