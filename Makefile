@@ -38,5 +38,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) -e '.[cluster,dev,proofs]'
+	$(INSTALL) -e '.[cluster,dev,proofs,solvers]'
 	@touch $@ .venv/.installed

@@ -231,3 +231,28 @@ def test_a_horizon_limits_counts_and_moves():
 def test_a_bad_option_is_named(option, complaint):
     done = run("solve", "solitar", "--method", "cpsat-steps", "--option", option)
     assert done.returncode == 2 and complaint in done.stderr
+
+
+def test_with_no_goal_a_users_model_is_held_to_the_fewest_pegs():
+    from pegarrow.modelling import Formulation
+    from pegarrow.modelling import peg as parts
+
+    row, rules = (
+        pegarrow.PegPuzzle([(0, 0), (1, 0), (3, 0)]),
+        [parts.one_jump_a_step, parts.jumps_change_the_position],
+    )
+    careless = Formulation(parts.Timeline, rules, {"moves": parts.moves_begun}, parts.Timeline.game)
+    with pytest.raises(pegarrow.CheckError, match="leaves fewer pegs: 1"):
+        pegarrow.solve(row, "moves", method=careless.method("mine"))
+    for model in (careless, parts.MOVES):
+        with pytest.raises(pegarrow.UsageError, match="needs 'pegs'"):
+            pegarrow.count(row, method=model.method("mine"))
+    moves = pegarrow.Question(pegarrow.Task.SOLVE, pegarrow.Objective.ANY)
+    bare = pegarrow.formulation(
+        "bare", "peg", lambda p, _, context: careless.build(p, moves, context), ["pegs"]
+    )
+    with pytest.raises(pegarrow.CheckError, match="different numbers of pegs"):
+        pegarrow.count(row, method=bare)
+    assert {pegarrow.build(row, "moves", method=name).method for name in ("cpsat", "cpsat-moves")} == {
+        "cpsat-moves"
+    }

@@ -167,5 +167,5 @@ def test_cp_sat_is_given_the_hint_and_a_hint_must_be_a_solution():
     built = pegarrow.build(CONDENSER, method="cpsat-textbook")
     fixed = {"stop_after_first_solution": True, "cp_model_presolve": False}
     assert built.solve(hint=dear, parameters=fixed).solution == dear
-    with pytest.raises(UsageError, match="as few as 1 pegs"):
+    with pytest.raises(UsageError, match="leaves fewer pegs: 1"):
         pegarrow.solve(block(2, 2), "moves", hint=pegarrow.PegSolution([]))

@@ -53,6 +53,8 @@ def test_presses_as_people_write_them(text):
         (ROW, "a1-c1-c3-a3", CheckError, "c3 to a3 has no peg to jump over"),
         (ROW, "a1-c1 z9-z7", CheckError, "z9 is not a hole"),
         (ROW, "a1-c1 b2-", InputError, "line 1: 'b2' is not part of a move"),
+        (ROW, "1-3, 7/9", InputError, "not part of a move"),
+        (ROW, "1-3 7:9", InputError, "not part of a move"),
         (ROW, "no idea", InputError, "no moves here"),
         (CONDENSER, "0 3 1 2\nx 0 4 0\n3 2 x 0", CheckError, "column 3 of line 1 cannot be pressed"),
         (CONDENSER, "0 3 x 2\nx 0 4\n3 2 x 0", InputError, "line 2: this row has 3"),

@@ -70,6 +70,8 @@ class Context:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     observer: Callable[[Progress], None] | None = None
     options: Mapping[str, Setting | None] = field(default_factory=dict)
+    solver: str | None = None  # If one was named.
+    tuned: bool = True  # Whether a method's own CP-SAT parameters apply.
 
     hint: Any = field(default=None, init=False)  # A solution for a solver to start from.
     best: Any = field(default=None, init=False)
@@ -78,6 +80,9 @@ class Context:
     count: int = field(default=0, init=False)
     statistics: dict[str, float] = field(default_factory=dict, init=False)
     stages: list[str] = field(default_factory=list, init=False)
+    settings: list[dict[str, Parameter]] = field(
+        default_factory=list, init=False
+    )  # Those that CP-SAT ran with.
     _made: dict[tuple[object, int], tuple[object, Any]] = field(default_factory=dict, init=False, repr=False)
 
     def check(self) -> None:
@@ -137,7 +142,7 @@ class Context:
         """A context for solving another puzzle or objective on the way, under the same limits."""
         replay = partial(puzzle.replay, objective=objective)
         child = replace(self, question=Question(Task.SOLVE, objective), replay=replay, observer=None)
-        child.statistics, child.stages = self.statistics, self.stages
+        child.statistics, child.stages, child.settings = self.statistics, self.stages, self.settings
         return child
 
     def spend(self, **amounts: float) -> None:

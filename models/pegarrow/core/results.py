@@ -70,6 +70,8 @@ class _Run(Pictured):
     reason: str | None = None
     statistics: Mapping[str, float] = field(default_factory=dict, repr=False)
     confirmed_by: str | None = None  # The independent method that agrees.
+    solver: str | None = None  # If one was named.
+    settings: tuple[Mapping[str, Any], ...] = field(default=(), repr=False)  # Each set that CP-SAT ran with.
     stages: tuple[str, ...] = field(default=(), repr=False)  # Every method that contributed, in order.
 
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from pegarrow.core.context import Context
+from pegarrow.core.errors import UsageError
 from pegarrow.core.method import Kind, Method, Option, Solve, Switch
-from pegarrow.core.questions import Objective, Question
+from pegarrow.core.questions import Objective, Question, Task
 from pegarrow.cpsat import solver, solving
+from pegarrow.cpsat.bridge.solvers import CP_SAT
 from pegarrow.cpsat.model import NO_SOLUTION, Cuts, Model
 from pegarrow.cpsat.solver import Parameters, Values
 
@@ -85,6 +87,14 @@ class Formulation(Generic[V]):
 
     def build(self, puzzle: Any, question: Question, context: Context, **shape: Any) -> Model:
         """`shape` goes to the variables, as a strategy's horizon does."""
+        if (
+            question.task is not Task.SOLVE
+            and question.objective is Objective.PEGS
+            and not self.objectives.get("pegs")
+        ):
+            raise UsageError(
+                "with no goal, only games that leave the fewest pegs count, so the formulation needs 'pegs'"
+            )
         variables = self.variables(puzzle, question, context, **shape)
         for rule in self.rules:
             context.check()
@@ -195,6 +205,22 @@ def formulation(
         uses=tuple(dict.fromkeys(("cp-sat", *uses))),
         options=options,
     )
+
+
+def on_solver(method: Method, name: str) -> Method:
+    """The method's one model on this solver, with no strategy around it. Building may still use CP-SAT."""
+    if (build := method.build) is None:
+        raise UsageError(f"{method.name} is not one model, so it cannot run on {name}; choose a formulation")
+
+    def moved(puzzle: Any, question: Question, context: Context) -> Model:
+        model: Model = build(puzzle, question, context)
+        reason = model.reason if name == CP_SAT else model.reason.replace("CP-SAT", name)
+        return replace(model, solver=name, reason=reason)
+
+    plain = formulation(
+        method.name, method.puzzle, moved, method.objectives, counts=method.solutions is not None
+    )
+    return replace(method, solve=plain.solve, solutions=plain.solutions, count=plain.count)
 
 
 def timed(build: Builder, puzzle: Any, question: Question, context: Context) -> Model:

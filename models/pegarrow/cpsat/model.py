@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from pegarrow.cpsat.bridge.solvers import CP_SAT
 from pegarrow.cpsat.solver import Parameters, Values
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Model:
     one_to_one: bool = False
     # For a solution: (variable, value) pairs from which CP-SAT can start.
     hint: Callable[[Any], Iterable[tuple[Any, int]]] | None = None
+    solver: str = CP_SAT
 
     def branch_in_order(self, variables: Sequence[IntVar]) -> None:
         """Search by trying these variables first to last, small values first."""

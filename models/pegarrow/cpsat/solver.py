@@ -7,6 +7,7 @@ timeout, and aborts the process off the main thread. The calling thread watches 
 
 from __future__ import annotations
 
+import json
 import math
 import queue
 import sys
@@ -42,6 +43,7 @@ _POLL_SECONDS = 0.02
 _BACKLOG = 64  # Solutions that the solver may run ahead of their reader.
 _NOISE = 1e-6  # Bounds come as floats such as 26.999999999999996.
 _DEFAULTS = {"absolute_gap_limit": 0, "relative_gap_limit": 0}
+_STEERING = ("stop_after_first_solution", "max_deterministic_time", "random_seed")
 _ALWAYS = {
     "catch_sigint_signal": False,
     "fix_variables_to_their_hinted_value": False,
@@ -124,6 +126,20 @@ def new_model() -> CpModel:
     return cp_model.CpModel()
 
 
+def serialised(model: CpModel) -> bytes:
+    import tempfile  # Loaded late: it is rarely needed.
+
+    with tempfile.NamedTemporaryFile(suffix=".pb") as file:
+        if not model.export_to_file(file.name):
+            raise UsageError(f"cannot write the model to {file.name}")
+        return file.read()
+
+
+def _own(parameters: Parameters | None, context: Context) -> Parameters:
+    """Untuned, a method keeps only those by which its strategy steers."""
+    return {name: value for name, value in (parameters or {}).items() if context.tuned or name in _STEERING}
+
+
 def search(
     model: CpModel,
     context: Context,
@@ -138,7 +154,7 @@ def search(
 
     The run's own limits raise `Stopped`.
     """
-    settings = {"num_workers": context.workers, **(parameters or {}), **context.parameters}
+    settings = {"num_workers": context.workers, **_own(parameters, context), **context.parameters}
     if effort is not None:
         given = settings.get("max_deterministic_time")
         settings["max_deterministic_time"] = min(effort, given) if isinstance(given, int | float) else effort
@@ -174,7 +190,7 @@ def each_solution(
     """Every assignment, or `Stopped`."""
     if model.has_objective():
         raise UsageError("a model with an objective cannot be enumerated")
-    run = _Run(model, context, {**(parameters or {}), **context.parameters, **_ENUMERATION}, _BACKLOG)
+    run = _Run(model, context, {**_own(parameters, context), **context.parameters, **_ENUMERATION}, _BACKLOG)
     with closing(run.events()) as events:
         yield from (event for event in events if isinstance(event, Values))
     if not run.proved:
@@ -239,6 +255,12 @@ def _configured(model: CpModel, context: Context, settings: Parameters) -> CpSol
         # So few workers would run only `default_lp`. Keep the one-worker search, and add a different one.
         text += ' subsolver_params {name: "as_given"} subsolvers: ["as_given", "quick_restart_no_lp"]'
         text += " num_full_subsolvers: 2"
+        settings = {**settings, "subsolvers": ["as_given", "quick_restart_no_lp"]}
+    shown = {
+        name: value for name, value in settings.items() if name not in _STEERING or name in context.parameters
+    }
+    if (shown := json.loads(json.dumps(shown, default=lambda number: number.item()))) not in context.settings:
+        context.settings.append(shown)
     if not solver.parameters.parse_text_format(text):
         raise UsageError(f"CP-SAT refuses the parameters {text}")
     if solver.parameters.log_search_progress:

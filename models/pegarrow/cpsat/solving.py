@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from typing import TYPE_CHECKING, Any
 
 from pegarrow.core.context import Answer, Context
@@ -12,11 +12,14 @@ from pegarrow.core.limits import Stopped
 from pegarrow.core.questions import Objective
 from pegarrow.core.results import Stop
 from pegarrow.cpsat import solver
+from pegarrow.cpsat.bridge.solvers import CP_SAT
 from pegarrow.cpsat.model import Model
 from pegarrow.cpsat.solver import Values
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, LiteralT
+
+    from pegarrow.cpsat.bridge.session import Session
 
 _REPEATS = 20  # Beyond one for each new solution, before a listing starts afresh without those that it has.
 
@@ -66,6 +69,12 @@ class _Bounds:
             self._context.prove(bound)
 
 
+def _elsewhere(cp: CpModel, model: Model, context: Context) -> AbstractContextManager[Session]:
+    from pegarrow.cpsat.bridge.session import session  # Loaded late: it is rarely needed.
+
+    return session(cp, context, model.solver)
+
+
 def _search(
     cp: CpModel, model: Model, context: Context, on_solution: Callable[[Values], None], **watchers: Any
 ) -> solver.Outcome:
@@ -81,7 +90,11 @@ def _search(
             on_solution(values)
 
     while True:
-        outcome = solver.search(cp, context, model.parameters, on_solution=consider, **watchers)
+        if model.solver == CP_SAT:
+            outcome = solver.search(cp, context, model.parameters, on_solution=consider, **watchers)
+        else:
+            with _elsewhere(cp, model, context) as other:
+                outcome = other.solve(consider, watchers.get("until", bool))
         if not outcome.proved or is_solution or outcome.values is None:
             return outcome
         while broken:
@@ -136,23 +149,48 @@ def solutions(model: Model, context: Context) -> Iterator[Any]:
 
 
 def count(model: Model, context: Context) -> int:
-    total = 0
+    total, values = 0, set()
     for _, solution in _distinct(model, context):
-        context.replay(solution)
+        values.add(context.replay(solution))
+        if len(values) > 1:
+            raise CheckError(f"the model of {context.method} has games that leave different numbers of pegs")
         total += model.multiplicity
         context.tally(total)
     return total
 
 
 def _distinct(model: Model, context: Context) -> Iterator[tuple[Values, Any]]:
-    """One best assignment for each solution.
+    """One best assignment for each solution."""
+    if (cp := _at_the_optimum(model, context)) is not None:
+        yield from (_enumerated if model.solver == CP_SAT else _one_by_one)(cp, model, context)
+    if model.restriction:
+        raise Stopped(Stop.METHOD, f"{model.restriction}, so there may be more")
+
+
+def _one_by_one(cp: CpModel, model: Model, context: Context) -> Iterator[tuple[Values, Any]]:
+    """Another solver is asked again and again, each time without what `decode` read for the last solution."""
+    seen: set[Any] = set()
+    with _elsewhere(cp, model, context) as other:
+        while (values := other.solve(lambda values: None, bool).values) is not None:
+            cuts = model.cuts(values) if model.cuts else []
+            for clause in cuts:
+                other.add_clause(clause)
+            if not cuts:
+                solution, reading = values.reading(model.decode)
+                if solution not in seen:
+                    seen.add(solution)
+                    yield values, solution
+                other.forbid(reading)
+
+
+def _enumerated(cp: CpModel, model: Model, context: Context) -> Iterator[tuple[Values, Any]]:
+    """By CP-SAT's own enumeration.
 
     Helper variables may repeat a solution without end. A solution depends only on the variables that `decode`
     read, so once repeats abound, the values that it read for the solutions so far are ruled out.
     """
-    cp = _at_the_optimum(model, context)
     seen: set[Any] = set()
-    while cp is not None:
+    while True:
         readings: set[tuple[tuple[int, int], ...]] = set()
         broken: list[list[LiteralT]] = []
         patience = _REPEATS
@@ -174,12 +212,10 @@ def _distinct(model: Model, context: Context) -> Iterator[tuple[Values, Any]]:
                 if not patience:
                     break
             else:
-                break
+                return
         cp = _without(cp, readings)
         for clause in broken:
             cp.add_bool_or(clause)
-    if model.restriction:
-        raise Stopped(Stop.METHOD, f"{model.restriction}, so there may be more")
 
 
 def _without(cp: CpModel, readings: set[tuple[tuple[int, int], ...]]) -> CpModel:

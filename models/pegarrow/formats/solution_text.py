@@ -16,6 +16,9 @@ _NAMED = (
     r"(?<![a-z])[a-z]{1,2}[0-9]{1,6}|[(\[] *-?[0-9]{1,18} *, *-?[0-9]{1,18} *[)\]]|pos-[0-9]{1,9}-[0-9]{1,9}"
 )
 _NUMBERED = r"(?<![\w.])[0-9]{1,6}(?![\w:]|\.[0-9])"
+_STRAY_NUMBER = (
+    r"[0-9] *[->]|(?<=[^0-9])[0-9]++(?![.):](?![0-9])| *[a-z])|^[0-9]++[^\s.):]"  # Neither a label nor prose.
+)
 _JOINT = r"\s*(?:-+>?|=?>|→|⟶|—)\s*|[ \t]+(?:to|over|x)[ \t]+"
 _OUR_MOVES = re.compile(r"(?m)^[0-9,]+ jumps? in [0-9,]+ moves?:?((?:.+\n?)*)")
 _ACTION = re.compile(r"\(?\s*(jump[\w-]*|end-move)((?:\s+pos-\d+-\d+)+)\s*\)?")
@@ -98,7 +101,7 @@ def _moves(puzzle: PegPuzzle, content: str) -> tuple[list[_Move], list[Row]]:
     rest = numbered(re.sub(chain, lambda match: "\n" * match[0].count("\n"), lowered, flags=re.MULTILINE))
     with_moves = {move.line for move in moves}
     for row in rest:
-        stray = re.search(_NAMED if hole is _NAMED else r"[0-9] *[->]", row.text)
+        stray = re.search(_NAMED if hole is _NAMED else _STRAY_NUMBER, row.text)
         if stray and (row.line in with_moves or not prose.has_words(row.text)):
             raise InputError(f"'{stray[0]}' is not part of a move such as d2-d4", row.line)
     skipped = [row for row in numbered(content) if row.line not in with_moves and prose.has_words(row.text)]

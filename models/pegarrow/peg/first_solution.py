@@ -17,7 +17,7 @@ class Plain:
     reason: str | None  # Why there is no solution.
 
 
-def plain_solution(solve: Solve, puzzle: PegPuzzle, context: Context) -> Plain:
+def plain_solution(solve: Solve, puzzle: PegPuzzle, context: Context, names_the_answer: bool = True) -> Plain:
     """Settle the puzzle's default question. With no goal, a game is no solution until its pegs are proved fewest."""
     child = context.branch(puzzle, puzzle.objectives[0])
     child.options = {}  # They are for the question that was asked.
@@ -25,6 +25,8 @@ def plain_solution(solve: Solve, puzzle: PegPuzzle, context: Context) -> Plain:
     if not child.closed and answer.status is not Status.INFEASIBLE:
         raise Stopped(Stop.METHOD)
     if child.best is not None and context.question.objective is Objective.MOVES:
-        context.method = child.method
+        name, context.method = context.method, child.method
         context.offer(child.best)
+        if not names_the_answer:
+            context.method = name
     return Plain(child.best, child.value, answer.reason)

@@ -126,7 +126,11 @@ def build_for_cpsat(puzzle: PegPuzzle, question: Question, context: Context) -> 
 
 
 def build_moves(puzzle: PegPuzzle, question: Question, context: Context) -> Model:
-    pegs_left = None if puzzle.has_goal else plain_solution(_cpsat_whole, puzzle, context).pegs_left
+    pegs_left = (
+        None
+        if puzzle.has_goal
+        else plain_solution(_cpsat_whole, puzzle, context, names_the_answer=False).pegs_left
+    )
     return MOVES.build(puzzle, question, context, pegs_left=pegs_left)
 
 

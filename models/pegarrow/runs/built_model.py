@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from pegarrow.core.context import Context
-from pegarrow.core.errors import UsageError
+from pegarrow.core.errors import CheckError, UsageError
 from pegarrow.core.method import Method
 from pegarrow.core.questions import Objective, Question, Task
-from pegarrow.core.results import CHANGED, Count, Result
+from pegarrow.core.results import CHANGED, Count, Result, Status
 from pegarrow.cpsat.formulation import formulation
 from pegarrow.cpsat.model import Model
 from pegarrow.cpsat.solver import Values
 from pegarrow.cpsat.solving import objective_value
 from pegarrow.puzzles import Puzzle, ask
-from pegarrow.runs import registry, runner
+from pegarrow.runs import exports, registry, runner
 from pegarrow.runs.options import Options, prepare
 
 if TYPE_CHECKING:
@@ -54,14 +54,35 @@ class BuiltModel:
     def solutions(self, **options: Unpack[Options]) -> Generator[Any, None, None]:
         return runner.stream(self.puzzle, *self._prepare(Task.ENUMERATE, options))
 
-    def export(self, path: str | os.PathLike[str]) -> None:
-        """Write a CpModelProto: as text if the name ends in txt, otherwise binary."""
+    def export(self, path: str | os.PathLike[str], *, bound: int | None = None) -> None:
+        """Write the model in the format that the extension names. A `bound` keeps only solutions at least that good."""
         if self._built.cuts is not None:
             raise UsageError(
                 f"{self.method} adds constraints while it solves, so no one file holds its model"
             )
-        if not self.model.export_to_file(os.fspath(path)):  # It reports failure only this way.
-            raise UsageError(f"cannot write the model to {Path(path)}")
+        exports.write(self.model, Path(path), bound)
+
+    def read_answer(self, exported: str | os.PathLike[str], answer: str | os.PathLike[str]) -> Result[Any]:
+        """Replay the solution in a solver's `answer` to the file that this model was `exported` to.
+
+        Nothing else that the solver says is believed, so the result is `feasible`.
+        """
+        values = exports.read_answer(self.model, Path(exported), Path(answer))
+        objective, context = self.question.objective, self._prepare(self.question.task, {})[1]
+        try:
+            solution = self._built.decode(values)
+        except (LookupError, ValueError, StopIteration):
+            raise CheckError(f"{answer} is not a solution of the model") from None
+        value = context.replay(solution)
+        return Result(
+            puzzle=self.puzzle,
+            status=Status.FEASIBLE,
+            objective=objective,
+            value=value,
+            solution=solution,
+            method=self.method,
+            seconds=0,
+        )
 
     def _prepare(self, task: Task, options: Options) -> tuple[Method, Context]:
         if task is not Task.SOLVE and self.question.task is Task.SOLVE:

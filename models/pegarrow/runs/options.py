@@ -12,6 +12,8 @@ from pegarrow.core.errors import CheckError, UsageError
 from pegarrow.core.limits import Limits
 from pegarrow.core.method import Method
 from pegarrow.core.questions import Objective, Question, Task
+from pegarrow.cpsat.bridge.solvers import CP_SAT, OTHERS, check_solver
+from pegarrow.cpsat.formulation import on_solver
 from pegarrow.cpsat.parameters import Parameters, check_parameters
 from pegarrow.puzzles import Puzzle, Solution
 from pegarrow.runs import registry
@@ -28,6 +30,8 @@ class Options(TypedDict, total=False):
     switches: Mapping[str, bool]
     options: Mapping[str, object]  # The method's own.
     parameters: Mapping[str, Parameter]  # CP-SAT's own.
+    tuned: bool  # Default true: the CP-SAT parameters that the method carries apply, under `parameters`.
+    solver: str | None  # Runs the method's one model on this solver, with no strategy.
     hint: Solution | None  # A solution to start from, for `solve`.
     cross_check: bool  # Whether an independent method must answer too, for `solve` and `count`.
     log: bool  # The solver's log, on standard error.
@@ -43,6 +47,8 @@ def prepare(puzzle: Puzzle, question: Question, options: Options) -> tuple[Metho
         **options.get("parameters", {}),
         **({"log_search_progress": True} if options.get("log") else {}),
     }
+    if (solver := options.get("solver")) is not None:
+        method = on_solver(method, solver)
     context = Context(
         question=question,
         replay=_replayer(puzzle, question, method),
@@ -54,6 +60,8 @@ def prepare(puzzle: Puzzle, question: Question, options: Options) -> tuple[Metho
         parameters=settle_parameters(method, question, parameters),
         observer=options.get("observer"),
         options=settle_options(method, options.get("options", {})),
+        solver=solver,
+        tuned=options.get("tuned", True),
     )
     hint: Any = options.get("hint")
     if hint is not None:
@@ -120,6 +128,19 @@ def check(options: Mapping[str, Any]) -> None:
         number = options.get(name, least)
         if not (isinstance(number, int) and least <= number <= most):
             raise UsageError(f"{name} must be a whole number from {least} to {most}, not {number!r}")
+    if options.get("solver") is not None:
+        _check_solver(options["solver"], options)
+
+
+def _check_solver(name: str, options: Mapping[str, Any]) -> None:
+    check_solver(name)
+    if name != CP_SAT:
+        for parameter in options.get("parameters", {}):
+            raise UsageError(f"'{parameter}' is a CP-SAT parameter, so it can have no effect on {name}")
+        if options.get("workers", 1) > 1:
+            raise UsageError(f"{name} runs with one worker")
+        if options.get("log") and OTHERS[name].logging is None:
+            raise UsageError(f"{name} keeps no log")
 
 
 def _replayer(puzzle: Puzzle, question: Question, method: Method) -> Callable[[Any], int | None]:

@@ -15,6 +15,7 @@ from pegarrow.core.questions import Objective, Task
 from pegarrow.core.results import AnyResult, Count, CountStatus, Result, Status, Stop
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
 from pegarrow.puzzles import Puzzle, Solution, ask
+from pegarrow.runs import registry
 from pegarrow.runs.cross_check import cross_checked
 from pegarrow.runs.fallback import with_some_game
 from pegarrow.runs.options import Options, prepare
@@ -37,7 +38,9 @@ def solve(puzzle: Puzzle, objective: str | None = None, **options: Unpack[Option
     method, context = prepare(puzzle, ask(puzzle, Task.SOLVE, objective), options)
     try:
         _start_from_the_hint(puzzle, context, options)
-        result = with_some_game(answer(puzzle, method, context))
+        result = _leaving_the_fewest(
+            with_some_game(answer(puzzle, method, context)), method, context, options
+        )
     except Interrupted as interruption:
         assert isinstance(interruption.result, Result)
         raise Interrupted(with_some_game(interruption.result)) from None
@@ -56,13 +59,37 @@ def _start_from_the_hint(puzzle: Puzzle, context: Context, options: Options) -> 
         fewest = solve(puzzle, **_limits_left(context, options) | {"hint": hint})
         context.stages += [stage for stage in fewest.stages if stage != "hint" and fewest.value != 1]
         if fewest.solution != hint:
-            raise UsageError(f"the hint is not a solution: a game can leave as few as {fewest.value} pegs")
+            raise UsageError(f"the hint is not a solution: another game leaves fewer pegs: {fewest.value}")
         if not fewest.settled:
             context.hint = None
             return
     name, context.method = context.method, "hint"
     context.offer(hint)
     context.method = name
+
+
+def _leaving_the_fewest(
+    result: Result[Any], method: Method, context: Context, options: Options
+) -> Result[Any]:
+    """Replay cannot tell whether a game for `moves` leaves the fewest pegs, so a user's method is held to that here."""
+    puzzle, game = result.puzzle, result.solution
+    at_stake = game is not None and result.objective is Objective.MOVES and not puzzle.has_goal
+    if not at_stake or any(
+        each is method or (each.build and each.build is method.build)
+        for each in registry.shipped("peg", method.name)
+    ):
+        return result
+    fewest = solve(puzzle, **_limits_left(context, options) | {"hint": game})
+    if fewest.solution != game:
+        raise CheckError(
+            f"{method.name} gave a game for moves, but another leaves fewer pegs: {fewest.value}"
+        )
+    if fewest.settled:
+        return result
+    reason = "the limit came before its game was shown to leave the fewest pegs"
+    return replace(
+        result, status=Status.UNKNOWN, solution=None, value=None, bound=None, stop=fewest.stop, reason=reason
+    )
 
 
 def _limits_left(context: Context, options: Options) -> Options:
@@ -125,6 +152,8 @@ def answer(puzzle: Puzzle, method: Method, context: Context) -> Result[Any]:
         reason=(None if context.closed else last_word.reason) or ending.reason,
         statistics=context.statistics,
         stages=tuple(context.stages),
+        solver=context.solver,
+        settings=tuple(context.settings),
     )
     if ending.by_keyboard:
         raise Interrupted(result)
@@ -213,7 +242,7 @@ def _stoppable(context: Context) -> Iterator[_Ending]:
 
 
 def _warn_of_unused_parameters(context: Context) -> None:
-    if context.parameters and "conflicts" not in context.statistics:
+    if context.parameters and "solve_seconds" not in context.statistics:
         import logging  # Loaded late: it is rarely needed.
 
         names = ", ".join(context.parameters)
@@ -258,6 +287,8 @@ def _counted(puzzle: Puzzle, context: Context, ending: _Ending) -> Count:
         reason=ending.reason,
         statistics=context.statistics,
         stages=tuple(context.stages),
+        solver=context.solver,
+        settings=tuple(context.settings),
     )
     if ending.by_keyboard:
         raise Interrupted(result)

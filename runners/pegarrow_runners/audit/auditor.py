@@ -13,6 +13,7 @@ from pegarrow import Evidence, Method, UsageError
 from pegarrow.certificates.checking.known import known_answers
 from pegarrow.core.chance import Chance
 from pegarrow.core.context import Parameter
+from pegarrow.cpsat.bridge.solvers import installed
 from pegarrow.cpsat.parameters import check_parameters
 from pegarrow.puzzles import Puzzle
 from pegarrow.runs.options import check
@@ -31,6 +32,8 @@ Watcher = Callable[[AuditReport], None]
 _REFEREES = ("backtracking", "networkx", "plain-sweep")
 _SECOND_OPINIONS = ("plain-sweep", "plain-sat")
 _LARGE_EVERY = 20  # So often, a campaign draws a puzzle that only the second opinions can referee.
+_OTHER_SOLVER_EVERY = 7
+_FEW = 3  # The methods that take part in either case, since many will time out.
 _REFEREE_SECONDS = 2.0  # At least, however short the limit that is being tested.
 _SHRINK_SECONDS = 20.0
 
@@ -200,12 +203,13 @@ def audit(
     parameters: Mapping[str, Parameter] | None = None,
     switches: Mapping[str, bool] | None = None,
     options: Mapping[str, object] | None = None,
+    solver: str | None = None,
     out: Folder = None,
     watcher: Watcher | None = None,
 ) -> AuditReport:
     """Put every question to every method, or to those named and the referees. `time_limit` is for each run.
 
-    Each switch and option applies to the methods that have it.
+    Each switch and option applies to the methods that have it, and `solver` to those that are one model.
     Disagreements are shrunk, and saved in `out` if it is given. Ctrl-C returns what was found so far.
     """
     subjects = _subjects(methods)[1]
@@ -222,7 +226,17 @@ def audit(
     for option in known_options:
         if options and option.name in options:
             option.read(options[option.name])
-    check({"time_limit": time_limit, "workers": workers, "seed": seed})
+    check(
+        {
+            "time_limit": time_limit,
+            "workers": workers,
+            "seed": seed,
+            "solver": solver,
+            "parameters": parameters or {},
+        }
+    )
+    if solver and not any(subject.method.build for subject in subjects):
+        raise UsageError(f"none of these methods is one model, so none can run on {solver}")
     if parameters:
         check_parameters(parameters)
     named: list[tuple[str, Puzzle]] = []
@@ -233,7 +247,7 @@ def audit(
             [(f"puzzle {number}", each)] if isinstance(each, Puzzle) else sources.gather([os.fspath(each)])
         )
     auditor = _Auditor(subjects, out, watcher)
-    settings = Settings(time_limit, workers, seed, parameters or {}, switches or {}, options or {})
+    settings = Settings(time_limit, workers, seed, parameters or {}, switches or {}, options or {}, solver)
     for name, puzzle in named:
         if not auditor.report.interrupted:
             auditor.caught.clear()
@@ -255,22 +269,26 @@ def campaign(
     auditor, chance = _Auditor(subjects, out, watcher, time.monotonic() + budget), Chance(seed)
     streams = [puzzles.stream(kind, chance) for kind in sorted({subject.method.puzzle for subject in chosen})]
     scalable = [subject for name in _SECOND_OPINIONS for subject in Subject.named(name)]
+    others = installed()[1:]
     for number, stream in enumerate(cycle(streams), 1):
         chosen = [subject for subject in chosen if subject.reference not in auditor.caught]
         if not chosen or time.monotonic() > auditor.deadline:
             break
-        puzzle, taking_part = next(stream), subjects
-        if (number - 1) // len(streams) % _LARGE_EVERY == _LARGE_EVERY - 1:
+        puzzle, taking_part, turn, solver = next(stream), subjects, (number - 1) // len(streams) + 1, None
+        alike = [subject for subject in chosen if subject.method.puzzle == puzzle.kind]
+        if turn % _LARGE_EVERY == 0:
             puzzle = puzzles.large_puzzle(puzzle.kind, chance)
-            few = chance.shuffled(s for s in chosen if s.method.puzzle == puzzle.kind)[
-                :3
-            ]  # Many will time out.
-            taking_part = [*scalable, *(subject for subject in few if subject not in scalable)]
+            taking_part = [*scalable, *chance.shuffled(s for s in alike if s not in scalable)[:_FEW]]
+        elif turn % _OTHER_SOLVER_EVERY == 0 and others and (models := [s for s in alike if s.method.build]):
+            solver = others[turn // _OTHER_SOLVER_EVERY % len(others)]
+            taking_part = [*Subject.named(_REFEREES[0]), *chance.shuffled(models)[:_FEW]]
         questions = [q for q in questions_for(puzzle) if any(_applies(s, puzzle, q) for s in chosen)]
         transforms = [name for name, transform in TRANSFORMS.items() if transform.apply(puzzle)]
         auditor.subjects = [subject for subject in taking_part if subject.reference not in auditor.caught]
         if questions:
             settings = _random_settings(chance, chosen)
+            if solver:
+                settings = replace(settings, workers=1, parameters={}, solver=solver)
             auditor.examine(
                 f"puzzle {number}",
                 puzzle,

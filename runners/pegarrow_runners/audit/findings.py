@@ -58,6 +58,7 @@ class Disagreement:
             ("time-limit", settings.time_limit),
             ("workers", settings.workers),
             ("seed", settings.seed),
+            *(("solver", name) for name in filter(None, [settings.solver])),
             *(("parameter", f"{name}={json.dumps(value)}") for name, value in settings.parameters.items()),
             *(("switch", f"{name}={'on' if on else 'off'}") for name, on in settings.switches.items()),
             *(("option", f"{name}={value}") for name, value in settings.options.items()),

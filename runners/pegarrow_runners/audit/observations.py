@@ -10,6 +10,7 @@ from pegarrow import Count, CountStatus, Incomplete, Method, Stop, Task
 from pegarrow.certificates.checking.ranges import Claims, claims_of, fewest_pegs_implied
 from pegarrow.core.context import Parameter
 from pegarrow.core.results import AnyResult
+from pegarrow.cpsat.bridge.solvers import Untranslatable
 from pegarrow.drawing import notation
 from pegarrow.puzzles import Puzzle, Solution
 from pegarrow.runs import registry
@@ -44,6 +45,7 @@ class Settings:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     switches: Mapping[str, bool] = field(default_factory=dict)
     options: Mapping[str, object] = field(default_factory=dict)
+    solver: str | None = None  # For the methods that are one model.
 
     def held_by(self, methods: Sequence[Method]) -> "Settings":
         """Without the switches and options that none of these methods has."""
@@ -94,6 +96,7 @@ def observe(subject: Subject, puzzle: Puzzle, name: str, settings: Settings) -> 
         parameters=settings.parameters if takes_parameters(method) else {},
         switches={switch: on for switch, on in settings.switches.items() if switch in usable},
         options=settings.held_by([method]).options,
+        solver=settings.solver if method.build else None,
     )
     blank = Observation(subject, puzzle, name)
     try:
@@ -105,9 +108,23 @@ def observe(subject: Subject, puzzle: Puzzle, name: str, settings: Settings) -> 
                 result = pegarrow.count(puzzle, paths=question.paths, **options)
             else:
                 result = pegarrow.solve(puzzle, question.objective, **options)
+    except Untranslatable:
+        return replace(blank, result=_not_run(blank))
     except (Exception, SystemExit) as error:
         return replace(blank, fault=describe(error))
     return replace(blank, claims=claims_of(result), result=result)
+
+
+def _not_run(blank: Observation) -> Count:
+    """Inconclusive: it claims nothing."""
+    return Count(
+        puzzle=blank.puzzle,
+        method=blank.name,
+        seconds=0,
+        stop=Stop.METHOD,
+        status=CountStatus.AT_LEAST,
+        count=0,
+    )
 
 
 def _list(blank: Observation, options: Options) -> Observation:

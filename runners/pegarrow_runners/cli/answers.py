@@ -64,7 +64,7 @@ def answer(
         with progress.live("working") as line:
             result = run({**options, "observer": observe})
     except Interrupted as interruption:
-        _print(interruption.result, form, brief)
+        print_result(interruption.result, form, brief)
         sys.exit(Exit.INTERRUPTED)
     try:
         if certificate is not None:
@@ -79,7 +79,7 @@ def answer(
         console.tell(f"pegarrow: {error}")
         sys.exit(Exit.OPEN)
     finally:
-        _print(result, form, brief)  # Whatever became of the certificate, the answer is not lost.
+        print_result(result, form, brief)  # Whatever became of the certificate, the answer is not lost.
     unconfirmed = options["cross_check"] and result.evidence is Evidence.CLAIMED
     sys.exit(Exit.SETTLED if result.settled and not unconfirmed else Exit.OPEN)
 
@@ -88,7 +88,7 @@ def _best_so_far(stopped: Stopped, task: Task, form: Format, brief: bool, **kept
     """For a run that had to be killed."""
     if "result" in kept:
         console.tell(f"pegarrow: no further evidence: {stopped}")
-        _print(kept["result"], form, brief)
+        print_result(kept["result"], form, brief)
         return
     now = kept.get("progress", Progress(0, None, None, 0))
     seconds = supervision.elapsed()
@@ -116,15 +116,17 @@ def _best_so_far(stopped: Stopped, task: Task, form: Format, brief: bool, **kept
     run = {"puzzle": kept["puzzle"], "seconds": seconds, "stop": stopped.stop, "reason": str(stopped)}
     run |= {"method": now.stages[-1] if now.stages else kept["method"], "stages": now.stages}
     if task is Task.COUNT:
-        _print(Count(status=CountStatus.AT_LEAST, count=now.count, paths=question.paths, **run), form, brief)
+        print_result(
+            Count(status=CountStatus.AT_LEAST, count=now.count, paths=question.paths, **run), form, brief
+        )
         return
     closed = now.value is not None and now.value == now.bound
     status = Status.UNKNOWN if solution is None else Status.OPTIMAL if closed else Status.FEASIBLE
     claim = {"objective": question.objective, "value": now.value, "bound": now.bound, "solution": solution}
-    _print(with_some_game(Result(status=status, **claim, **run)), form, brief)
+    print_result(with_some_game(Result(status=status, **claim, **run)), form, brief)
 
 
-def _print(result: AnyResult, form: Format, brief: bool) -> None:
+def print_result(result: AnyResult, form: Format, brief: bool) -> None:
     supervision.release()
     if form is Format.JSON:
         console.emit(json.dumps(pegarrow.to_record(result)))

@@ -117,6 +117,9 @@ limits = _together(
     option("--time-limit", type=AMOUNT, metavar="S", help="Seconds. Default: none."), memory_limit
 )
 cross_check = option("--cross-check", is_flag=True, help="Have an independent method answer too.")
+solver = option(
+    "--solver", metavar="NAME", help="Run the method's one model on this solver; see `pegarrow methods`."
+)
 # What `run_options` takes.
 run = _together(
     method("auto"),
@@ -126,6 +129,10 @@ run = _together(
     switches,
     options,
     parameters,
+    option(
+        "--tuned/--untuned", default=True, help="Untuned drops the CP-SAT parameters that the method carries."
+    ),
+    solver,
     option("--log", is_flag=True, help="The solver's log, on standard error."),
 )
 INPUT_HELP = "INPUT is a file, - for standard input, or a name from `pegarrow instances`."
@@ -166,6 +173,8 @@ def run_options(
     parameters: Sequence[str] = (),
     log: bool = False,
     cross_check: bool = False,
+    tuned: bool = True,
+    solver: str | None = None,
 ) -> Options:
     positions = {}
     for name, word in _pairs(switches, "--switch"):
@@ -180,6 +189,8 @@ def run_options(
         seed=seed,
         switches=positions,
         log=log,
+        tuned=tuned,
+        solver=solver,
         cross_check=cross_check,
         options=dict(_pairs(options, "--option")),
         parameters={name: _parameter(word) for name, word in _pairs(parameters, "--parameter")},

@@ -43,6 +43,7 @@ _NAMES_SHOWN = 4
 @arg.switches
 @arg.options
 @arg.parameters
+@arg.solver
 @click.option(
     "--out", type=arg.PATH, default="disagreements", metavar="DIR", help="Where disagreements are saved."
 )
@@ -73,7 +74,7 @@ def audit(
     kept_at, kept_faults = 0.0, -1
     given = arg.run_options(**settings)
     tuned = given["switches"] or given["options"] or given["parameters"] or given["workers"] != 1
-    if not sources and (questions or transforms or tuned):
+    if not sources and (questions or transforms or tuned or given["solver"]):
         raise UsageError(
             "a campaign chooses its own questions, transforms and settings; give an INPUT to set them"
         )
@@ -105,6 +106,7 @@ def audit(
                 parameters=given["parameters"],
                 switches=given["switches"],
                 options=given["options"],
+                solver=given["solver"],
                 out=out,
                 watcher=watch,
             )

@@ -7,6 +7,7 @@ import click
 
 import pegarrow
 from pegarrow import Method, Objective, Option, Question, Task
+from pegarrow.cpsat.bridge.solvers import installed
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli import console
 
@@ -33,6 +34,7 @@ def methods(form: arg.Listing) -> None:
         ("puzzle", "option", "type", "what it sets", "methods"),
         [(*key, " ".join(names)) for key, names in owners.items()],
     )
+    console.emit(f"\nInstalled solvers, for a method that is one model: {', '.join(installed())}")
 
 
 def _option_record(option: Option) -> dict[str, object]:
@@ -52,5 +54,6 @@ def _record(method: Method) -> dict[str, object]:
         "answers": [*method.objectives, *_listings(method)],
         "switches": {switch.name: switch.default for switch in method.switches},
         "options": {option.name: _option_record(option) for option in method.options},
+        "solvers": installed() if method.build else [],
         "uses": list(method.uses),
     }

@@ -43,7 +43,9 @@ def check_by_sweep(result: AnyResult, proof: Proof, limits: Limits) -> str:
     if game is not None and objective is Objective.MOVES and game.moves:
         sweep = Sweep(puzzle, objective, limits, hints, one_is_left)
         if better := sweep.best_game(len(game.moves) - 1):
-            raise CheckError(f"the result is wrong: a plain sweep finds a game of {len(better.moves)} moves")
+            raise CheckError(
+                f"the result is wrong: a plain sweep finds a game with moves = {len(better.moves)}"
+            )
     return f"a plain sweep of every game that the hints leave finds {'nothing better' if game else 'no solution'}"
 
 

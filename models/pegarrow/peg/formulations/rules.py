@@ -93,4 +93,4 @@ _FEWEST_PEGS = Formulation(
 
 
 def fewest_pegs(puzzle: PegPuzzle, context: Context) -> int | None:
-    return plain_solution(directly(_FEWEST_PEGS.build), puzzle, context).pegs_left
+    return plain_solution(directly(_FEWEST_PEGS.build), puzzle, context, names_the_answer=False).pegs_left

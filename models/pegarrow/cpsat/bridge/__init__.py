@@ -1,0 +1,1 @@
+"""The bridge from a built model to other solvers and their file formats, through CPMpy."""

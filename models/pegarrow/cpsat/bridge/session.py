@@ -1,0 +1,122 @@
+"""Runs a built model on another solver, in a worker process that the run's limits hold."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from multiprocessing import Pipe
+from typing import TYPE_CHECKING, Any
+
+import psutil
+
+from pegarrow.core.context import Context
+from pegarrow.core.errors import PegarrowError
+from pegarrow.core.limits import Stopped
+from pegarrow.core.results import Stop
+from pegarrow.cpsat.solver import Outcome, Values, serialised
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel, LiteralT
+
+_POLL_SECONDS = 0.02
+_HANDOVER_SECONDS = 0.3  # A solver stops so much early, to hand over its best before it is killed.
+
+_idle: dict[tuple[int, bool], _Worker] = {}  # Starting one takes a second. A forked child must start its own.
+
+
+class _Worker:
+    def __init__(self, log: bool) -> None:
+        self.connection, theirs = Pipe()
+        with theirs:
+            self.process = psutil.Popen(
+                [sys.executable, "-P", "-m", "pegarrow.cpsat.bridge.worker", str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=2 if log else subprocess.DEVNULL,
+                stderr=2 if log else subprocess.DEVNULL,
+                start_new_session=True,  # Ctrl-C is for the caller.
+            )
+        self.is_busy = False
+
+    def end(self) -> None:
+        with suppress(psutil.Error):
+            self.process.kill()
+        self.process.wait()
+        self.connection.close()
+
+
+class Session:
+    def __init__(self, worker: _Worker, context: Context) -> None:
+        self._worker, self._context = worker, context
+
+    def solve(self, on_solution: Callable[[Values], None], until: Callable[[], bool]) -> Outcome:
+        best, proved, began = None, False, time.monotonic()
+        left = self._context.limits.remaining
+        deadline = began + left - min(_HANDOVER_SECONDS, left / 4)
+        try:
+            for event in self.request("solve", deadline):
+                if isinstance(event, bool):
+                    proved = event
+                else:
+                    on_solution(best := Values(event))
+                    if until() and self._context.question.objective != "any":
+                        return Outcome(best, proved=False)
+        finally:
+            self._context.spend(solve_seconds=time.monotonic() - began)
+        if not proved:
+            late = time.monotonic() > deadline - _HANDOVER_SECONDS
+            raise Stopped(Stop.TIME) if late else Stopped(Stop.METHOD, "the solver gave up")
+        return Outcome(best, proved)
+
+    def add_clause(self, clause: Iterable[LiteralT]) -> None:
+        literals = list(clause)
+        if not any(isinstance(literal, int) and literal for literal in literals):
+            list(self.request("add_clause", [each.index for each in literals if hasattr(each, "index")]))
+
+    def forbid(self, reading: Sequence[tuple[int, int]]) -> None:
+        list(self.request("forbid", reading))
+
+    def request(self, name: str, *arguments: object) -> Iterator[Any]:
+        worker = self._worker
+        worker.is_busy = True
+        try:
+            worker.connection.send((name, arguments))
+            while True:
+                self._context.check()
+                if not worker.connection.poll(_POLL_SECONDS):
+                    self._context.limits.reserve(worker.process.memory_info().rss)
+                elif isinstance(event := worker.connection.recv(), float | PegarrowError):
+                    break
+                else:
+                    yield event
+        except (EOFError, ConnectionError, psutil.Error):
+            raise Stopped(Stop.METHOD, "the solver's process died") from None
+        worker.is_busy = False
+        if isinstance(event, PegarrowError):
+            raise event
+        self._context.spend(solver_cpu_seconds=event)
+
+
+@contextmanager
+def session(cp: CpModel, context: Context, solver: str) -> Iterator[Session]:
+    context.check()
+    log = bool(context.parameters.get("log_search_progress"))
+    worker = _idle.pop(key := (os.getpid(), log), None)
+    if worker is None or worker.process.poll() is not None:
+        worker = _Worker(log)
+    sizes = {"variables": len(cp.proto.variables), "constraints": len(cp.proto.constraints)}
+    context.statistics.update(
+        {name: max(size, context.statistics.get(name, 0)) for name, size in sizes.items()}
+    )
+    try:
+        opened, began = Session(worker, context), time.monotonic()
+        list(opened.request("open", serialised(cp), solver, context.seed, log))
+        context.spend(translate_seconds=time.monotonic() - began)
+        yield opened
+    finally:
+        if worker.is_busy or _idle.setdefault(key, worker) is not worker:
+            worker.end()

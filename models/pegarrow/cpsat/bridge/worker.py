@@ -1,0 +1,93 @@
+"""The process in which another solver runs. It can be killed at a limit, and may crash without harm."""
+
+import ctypes
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+import cpmpy
+from cpmpy.solvers.solver_interface import ExitStatus
+from ortools.sat import cp_model_pb2
+
+from pegarrow.core.errors import CheckError, PegarrowError, UsageError
+from pegarrow.cpsat.bridge.solvers import OTHERS
+from pegarrow.cpsat.bridge.translation import Translation
+
+_SET_DEATH_SIGNAL = 1
+
+
+class Job:
+    """One model on one solver. Each public method yields the assignments that it finds, and says if it is sure."""
+
+    def open(self, data: bytes, name: str, seed: int, log: bool) -> Iterator[list[int]]:
+        self._name, self._kind = name, OTHERS[name]
+        self._model = Translation(cp_model_pb2.CpModelProto.FromString(data), self._kind.is_exact)
+        self._settings = {**self._kind.settings, **(self._kind.logging or {} if log else {})}
+        self._settings |= {self._kind.seed: seed} if self._kind.seed else {}
+        seeded = {"seed": seed} if name == "pumpkin" else {}
+        self._solver = cpmpy.SolverLookup.get(self._kind.interface, **seeded)
+        self._solver.add(self._model.constraints)
+        if self._model.cost is not None and self._kind.optimises:
+            self._solver.minimize(self._model.cost)
+        return iter(())
+
+    def solve(self, deadline: float) -> Iterator[list[int] | bool]:
+        """Last it says whether it proved its last assignment optimal or, if there was none, that none exists."""
+        cost = self._model.cost
+        while (seconds := deadline - time.monotonic()) > 0:
+            found = self._solver.solve(time_limit=seconds if seconds < 1e9 else None, **self._settings)
+            status = self._solver.status().exitstatus
+            if found:
+                yield self._assignment()
+            if not found or cost is None or self._kind.optimises:
+                yield status in (ExitStatus.OPTIMAL, ExitStatus.UNSATISFIABLE) or (found and cost is None)
+                return
+            self._solver.add(cost < int(cost.value()))
+        yield False
+
+    def add_clause(self, literals: Sequence[int]) -> Iterator[list[int]]:
+        self._solver.add(cpmpy.any(self._model.literals(literals)))
+        return iter(())
+
+    def forbid(self, reading: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
+        self._solver.add(cpmpy.any([self._model.variables[index] != value for index, value in reading]))
+        return iter(())
+
+    def _assignment(self) -> list[int]:
+        """Replay knows only the puzzle's rules, so the model's own constraints are checked here."""
+        for variable in self._model.variables:
+            if variable.value() is None:  # It is in no constraint.
+                variable._value = bool(variable.lb) if variable.is_bool() else variable.lb
+        if not all(constraint.value() for constraint in self._model.constraints):
+            raise CheckError(f"{self._name} gave an assignment that breaks the model")
+        return [int(variable.value()) for variable in self._model.variables]
+
+
+def serve(connection: Connection) -> None:
+    """Each request gets its events, and then its CPU time as a float or an error."""
+    job = Job()
+    while True:
+        name, arguments = connection.recv()
+        began = time.process_time()
+        act: Callable[..., Iterator[Any]] = getattr(job, name)
+        try:
+            for event in act(*arguments):
+                connection.send(event)
+            connection.send(time.process_time() - began)
+        except PegarrowError as error:
+            connection.send(error)
+        except Exception as error:
+            connection.send(
+                UsageError(f"the solver cannot take this model: {type(error).__name__} {error!s:.200}")
+            )
+
+
+if __name__ == "__main__":
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_SET_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
+    with suppress(EOFError, ConnectionError):
+        serve(Connection(int(sys.argv[1])))
