@@ -1,0 +1,168 @@
+"""The bundled suites: their data, the names that choose from them, and audits of them."""
+
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import pegarrow
+import pegarrow_data
+from pegarrow import InputError
+from pegarrow.certificates.checking.known import known_answers
+from pegarrow.certificates.checking.ranges import Range, claims_of, conflict
+from pegarrow_runners import suites
+from pegarrow_runners.cli.instances import instances
+from pegarrow_runners.questions import question_named
+
+EVERY_CASE = [case for name in pegarrow_data.suites() for case in suites.cases(name)]
+MANUAL = (Path(__file__).parent.parent / "docs/suites.md").read_text("utf-8")
+
+
+def size(puzzle):
+    if puzzle.kind == "peg":
+        return len(puzzle.pegs)
+    return sum(arrow is not None for row in puzzle.rows for arrow in row)
+
+
+def test_each_question_has_a_suite():
+    asked = Counter(
+        (table["puzzle"], table["question"]) for table in map(pegarrow_data.suite, pegarrow_data.suites())
+    )
+    assert asked == Counter(
+        [("arrow", question) for question in ("any", "presses", "buttons", "count", "paths")]
+        + [("peg", question) for question in ("any", "pegs", "moves", "stuck", "count")]
+    )
+    assert not {*pegarrow_data.suites()} & {*pegarrow_data.studies(), *pegarrow_data.instances()}
+
+
+@pytest.mark.parametrize("name", pegarrow_data.suites())
+def test_a_suite_is_well_formed(name):
+    table, cases = pegarrow_data.suite(name), suites.cases(name)
+    assert {entry["basis"] for entry in table["cases"].values()} == table["bases"].keys()
+    assert len({case.puzzle for case in cases}) == len(cases)
+    for case in cases:
+        assert case.puzzle.kind == table["puzzle"]
+        question_named(case.puzzle, case.question)  # Raises if it cannot be asked.
+        assert pegarrow.dumps(case.puzzle) == case.text
+        assert (case.answer is None) == (case.grade == "open")
+        assert case.answer is None or case.best_known is None
+
+
+@pytest.mark.parametrize("name", pegarrow_data.suites())
+def test_grades_are_as_the_manual_states(name):
+    row = re.search(rf"^\| `{name}` \|.*", MANUAL, re.MULTILINE)[0]
+    easy, medium, *tally = map(int, re.findall(r"\d+", row))
+    cases, grades = suites.cases(name), list(suites.Grade)
+    assert [case.grade for case in cases] == [g for g, n in zip(grades, tally, strict=True) for _ in range(n)]
+    for case in cases:
+        if case.answer is not None:
+            assert case.grade == grades[(size(case.puzzle) > easy) + (size(case.puzzle) > medium)], case.name
+
+
+def test_known_answers_of_one_puzzle_agree():
+    claims = {puzzle: [known] for puzzle, known in known_answers().items()}
+    for case in EVERY_CASE:
+        claims.setdefault(case.puzzle, []).append(case.known)
+    assert len(claims[pegarrow.load("condenser")]) == 6
+    assert not any(conflict(*pair) for group in claims.values() for pair in combinations(group, 2))
+
+
+@pytest.mark.parametrize("name", pegarrow_data.suites())
+def test_a_referee_gives_the_small_answers(name):
+    small = [case for case in suites.cases(name) if size(case.puzzle) <= 9]
+    assert small
+    for case in small:
+        if case.question in ("count", "paths"):
+            result = pegarrow.count(case.puzzle, paths=case.question == "paths", method="plain-sweep")
+        else:
+            result = pegarrow.solve(case.puzzle, case.question, method="backtracking")
+        assert claims_of(result).items() >= case.known.items(), case.name
+
+
+def test_the_boards_that_cite_king_paths_reach_every_path():
+    """The press matrix is invertible mod 8 if it is mod 2."""
+    cited = {case.puzzle for case in EVERY_CASE if "A272445" in case.basis}
+    assert cited
+    for puzzle in cited:
+        side = len(puzzle.rows)
+        assert (puzzle.start, puzzle.goal, size(puzzle)) == ((side - 1, 0), (0, side - 1), side**2)
+        assert puzzle.exit is not None and not puzzle.locked
+        cells, basis = [divmod(n, side) for n in range(side**2)], []
+        for x, y in cells:
+            press = sum(1 << n for n, (u, v) in enumerate(cells) if abs(x - u) + abs(y - v) <= 1)
+            for other in basis:
+                press = min(press, press ^ other)
+            basis.append(press)
+        assert all(basis)
+
+
+def test_a_best_known_value_is_no_optimum():
+    (record,) = suites.cases("peg-fewest-moves/record-square-9")
+    assert (record.grade, record.answer, record.best_known) == ("open", None, 31)
+    assert conflict(record.known, {"moves": Range(30, 30)}) is None
+    assert conflict(record.known, {"moves": Range(10, 40)}) is None
+    assert conflict(record.known, {"moves": Range(32, 32)}) == "moves"
+
+
+def test_a_suite_is_narrowed_by_grade_and_pattern():
+    assert len(suites.cases("peg-fewest-pegs/task-*")) == 18
+    assert len(suites.cases("peg-fewest-moves:open")) == 8
+    names = [case.name for case in suites.cases("arrow-any/large-12*:medium")]
+    assert names == ["arrow-any/large-12x12-10", "arrow-any/large-12x12-25"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("pegs", "no such suite"),
+        ("../catalogue", "no such suite"),
+        ("peg-any:simple", "unknown grade 'simple'"),
+        ("peg-any:open", "no such case"),
+        ("peg-any/absent", "no such case"),
+    ],
+)
+def test_a_bad_selection_is_refused(name, cause):
+    with pytest.raises(InputError, match=cause):
+        suites.cases(name)
+
+
+def test_a_case_loads_unless_a_file_has_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert pegarrow.load("peg-fewest-pegs/task-sample") == pegarrow.load("solitar")
+    for name in ("peg-any", "peg-any/", "peg-any/absent", "peg-any:easy"):
+        with pytest.raises(InputError, match="pegarrow instances peg-any"):
+            pegarrow.load(name)
+    Path("peg-fewest-pegs").mkdir()
+    Path("peg-fewest-pegs/task-sample").write_text(pegarrow_data.instance_text("condenser"))
+    assert pegarrow.load("peg-fewest-pegs/task-sample") == pegarrow.load("condenser")
+
+
+def test_start_up_and_verify_read_no_suite():
+    program = (
+        "import sys, pegarrow, pegarrow_data, pegarrow_runners.cli.commands\n"
+        "puzzle = pegarrow.load('solitar')\n"
+        "pegarrow.verify(puzzle, pegarrow.solve(puzzle, method='backtracking'))\n"
+        "assert 'pegarrow_runners.suites' not in sys.modules and not pegarrow_data.suite.cache_info().misses"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_the_command_lists_suites_and_cases():
+    def shown(*words):
+        return CliRunner().invoke(instances, words, catch_exceptions=False).stdout
+
+    def listed(*words):
+        return json.loads(shown(*words, "--format", "json"))
+
+    assert [entry["name"] for entry in listed()] == list(pegarrow_data.instances())
+    assert sum(sum(entry["grades"].values()) for entry in listed("--suites")) == len(EVERY_CASE)
+    (record,) = listed("peg-fewest-moves/record-french")
+    assert (record["answer"], record["best_known"], record["evidence"]) == (None, 20, "claimed")
+    assert {"condenser", *pegarrow_data.suites()} <= set(shown().split())
+    assert "best known 31" in shown("peg-fewest-moves:open")
