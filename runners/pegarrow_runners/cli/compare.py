@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 @click.argument("sources", metavar="STUDY | INPUT...", nargs=-1, required=True)
 @option("--out", type=arg.PATH, metavar="DIR", help="Keeps the records. Run again to go on.")
 @arg.methods
+@option("--solver", "solvers", metavar="NAME", multiple=True, help="With --method. Repeatable.")
+@option("--untuned", is_flag=True, help="With --method. CP-SAT's defaults for every method.")
 @arg.questions
 @option("--time-limit", type=float, metavar="S", help="With --method. Default: 60.")
 @option("--memory-limit", type=float, metavar="MB", help="With --method. Default: 4096.")
@@ -37,6 +39,8 @@ def compare(
     sources: Sequence[str],
     out: Path | None,
     methods: Sequence[str],
+    solvers: Sequence[str],
+    untuned: bool,
     questions: Sequence[str],
     time_limit: float | None,
     memory_limit: float | None,
@@ -58,13 +62,15 @@ def compare(
             "questions": list(questions) or None,
             "seeds": list(seeds) or [0],
             "limits": limits,
+            "settings": {"tuned": not untuned},
+            "sweep": {"solver": list(solvers) or None},
         }
     elif len(sources) > 1 or (plan in pegarrow_data.instances() and not os.path.isfile(plan)):
         raise UsageError(
             f"give --method with instances, or one study: a file, or {', '.join(pegarrow_data.studies())}"
         )
-    elif questions or seeds or time_limit is not None or memory_limit is not None:
-        raise UsageError("a study file sets its own questions, seeds and limits")
+    elif questions or seeds or solvers or untuned or time_limit is not None or memory_limit is not None:
+        raise UsageError("a study file sets its own questions, seeds, limits and solver settings")
     elif out is None:
         raise UsageError("a study needs --out DIR for its records")
     with ExitStack() as stack:

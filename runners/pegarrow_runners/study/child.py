@@ -17,11 +17,14 @@ from numba.core import event as compiler_events
 import pegarrow
 from pegarrow import CheckError, Method, Progress, Task
 from pegarrow.core.results import AnyResult
+from pegarrow.cpsat.bridge.solvers import OTHERS
 from pegarrow.formats.table import from_table
 from pegarrow.runs import registry
 from pegarrow.runs.options import Options
+from pegarrow_runners import orphans
 from pegarrow_runners.failures import describe
 from pegarrow_runners.questions import question_named
+from pegarrow_runners.study import processes
 from pegarrow_runners.study.records import (
     Incumbent,
     Job,
@@ -38,12 +41,33 @@ class Events(TypedDict, total=False):
 
     baseline_mb: float
     started: float
+    startup_cpu_seconds: float
+    cpu_seconds: float
     incumbent: Incumbent
     result: dict[str, Any]
     compile_seconds: float
     failure: Outcome
     detail: str
     peak_mb: float
+
+
+class _Compiling(compiler_events.Listener):  # type: ignore[misc]
+    """Numba's time, on the wall and on the processor. Its lock is re-entrant, so only the outermost use counts."""
+
+    def __init__(self) -> None:
+        self.seconds = self.cpu_seconds = 0.0
+        self._depth = 0
+
+    def on_start(self, event: object) -> None:
+        if not self._depth:
+            self._began = time.perf_counter(), time.thread_time()
+        self._depth += 1
+
+    def on_end(self, event: object) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self.seconds += time.perf_counter() - self._began[0]
+            self.cpu_seconds += time.thread_time() - self._began[1]
 
 
 def warm_up() -> None:
@@ -59,12 +83,19 @@ def warm_up() -> None:
     pegarrow.solve(pegarrow.PegPuzzle([(0, 0), (1, 0)], reach=(2, 0)), method="cpsat")
 
 
+def _start_solver(name: str | None) -> float:
+    """Another solver's process starts before the clock, and the library keeps it. Gives its megabytes."""
+    if name not in OTHERS:
+        return 0
+    pegarrow.solve(pegarrow.PegPuzzle([(0, 0), (1, 0)]), method="cpsat-textbook", solver=name)
+    return processes.resident_mb()
+
+
 def perform(job: Job, events: TextIO) -> None:
     def post(**event: Unpack[Events]) -> None:
         print(json.dumps(event, default=lambda number: number.item()), file=events, flush=True)  # NumPy's.
 
-    baseline_mb = psutil.Process().memory_info().rss / 2**20
-    post(baseline_mb=baseline_mb)
+    orphans.adopt_orphans()  # So that their CPU time is the run's.
     last: tuple[int | None, int | None] = None, None
 
     def observe(progress: Progress) -> None:
@@ -74,31 +105,30 @@ def perform(job: Job, events: TextIO) -> None:
             post(incumbent=(round(progress.seconds, 6), progress.value, _whole(progress.bound)))
 
     try:
+        baseline_mb = _start_solver(job.entrant.solver) + psutil.Process().memory_info().rss / 2**20
+        post(baseline_mb=baseline_mb)
         puzzle, entrant = from_table(job.puzzle), job.entrant
         question = question_named(puzzle, job.question)
         method = registry.find(_unpack(job.setup), puzzle.kind, question)
-        options = Options(
+        options = entrant.as_options() | Options(
             method=method,
             time_limit=job.limits.time,
             memory_limit=baseline_mb + _INNER_SHARE * job.limits.memory,
-            workers=entrant.workers,
             seed=job.seed,
-            switches=entrant.switches,
-            options=entrant.options,
-            parameters=entrant.parameters,
             observer=observe,
         )
-        compiling = [0.0]
-        post(started=time.monotonic())
+        compiling, startup_cpu = _Compiling(), processes.cpu_seconds()
+        post(started=time.monotonic(), startup_cpu_seconds=startup_cpu)
         result: AnyResult
-        with compiler_events.install_timer("numba:compiler_lock", compiling.append):
+        with compiler_events.install_listener("numba:compiler_lock", compiling):
             if question.task is Task.SOLVE:
                 result = pegarrow.solve(puzzle, question.objective, **options)
                 result = replace(result, bound=_whole(result.bound))
             else:
                 options["method"] = _by_listing(method) if question.task is Task.ENUMERATE else method
                 result = pegarrow.count(puzzle, paths=question.paths, **options)
-        post(result=pegarrow.to_record(result), compile_seconds=sum(compiling))
+        cpu = processes.cpu_seconds() - startup_cpu - compiling.cpu_seconds
+        post(result=pegarrow.to_record(result), compile_seconds=compiling.seconds, cpu_seconds=cpu)
     except BaseException as error:
         detail = describe(error) + _UNNAMED * isinstance(error, FileNotFoundError)
         post(failure=Outcome.WRONG if isinstance(error, CheckError) else Outcome.CRASH, detail=detail)

@@ -25,7 +25,8 @@ _idle: "queue.SimpleQueue[Slot]" = queue.SimpleQueue()  # On a worker: superviso
 
 def _code(job: Job) -> tuple[str, ...]:
     python = sys.implementation.cache_tag if job.setup.pickled else ""  # A pickled method holds bytecode.
-    return provenance.library_source(), provenance.versions()["ortools"], python
+    solver = provenance.solver_versions(job.entrant.solver).values()
+    return provenance.library_source(), provenance.versions()["ortools"], python, *solver
 
 
 def _run_on_worker(job: Job, code: tuple[str, ...]) -> RunRecord | None:
@@ -33,7 +34,7 @@ def _run_on_worker(job: Job, code: tuple[str, ...]) -> RunRecord | None:
 
     if _code(job) != tuple(code):
         raise UsageError(
-            "a worker has another version of pegarrow, OR-Tools or Python, so its runs would be filed wrongly"
+            "a worker has another version of pegarrow, a solver or Python, so its runs would be filed wrongly"
         )
     worker: Any = distributed.get_worker()
     task = worker.state.tasks[worker.get_current_task()]

@@ -40,7 +40,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def save(folder: Path, record: RunRecord) -> None:
-    content = {"format": FORMAT, "version": VERSION} | record.model_dump()
+    content = {"format": FORMAT, "version": VERSION} | record.model_dump(exclude_unset=True)
     write_atomically(path_of(folder, record.key), json.dumps(content))
 
 

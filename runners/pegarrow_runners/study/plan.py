@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -20,10 +20,10 @@ from pegarrow.formats import coordinates, keys, text
 from pegarrow.formats.writing import to_table
 from pegarrow.puzzles import Puzzle
 from pegarrow.runs import registry
-from pegarrow.runs.options import settle_options, settle_parameters, settle_switches
-from pegarrow_runners import sources
+from pegarrow.runs.options import Options, prepare, takes_parameters
+from pegarrow_runners import sources, suites
 from pegarrow_runners.questions import QUESTIONS, question_named, questions_for
-from pegarrow_runners.study import data_files, pickles, provenance
+from pegarrow_runners.study import data_files, pickles, provenance, sweeps
 from pegarrow_runners.study.fingerprint import fingerprint
 from pegarrow_runners.study.records import (
     Entry,
@@ -32,7 +32,7 @@ from pegarrow_runners.study.records import (
     RunLimits,
     Setup,
 )
-from pegarrow_runners.study.schema import Entrant, Generator, Study, Variation, validated
+from pegarrow_runners.study.schema import Entrant, Generator, Study, Suite, Variation, validated
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -49,6 +49,15 @@ class _Runner:
     def identity(self) -> object:
         """What its results depend on."""
         return self.entry.model_dump(exclude={"name", "position"}, exclude_defaults=True)
+
+
+@dataclass
+class _Listed:
+    """An instance as the study lists it. `questions` are asked unless the study names its own."""
+
+    name: str
+    questions: list[str] = field(default_factory=list)
+    case: suites.Case | None = None
 
 
 def plan(source: Source) -> list[Job]:
@@ -81,13 +90,7 @@ def _about(place: str) -> Iterator[None]:
 
 def _jobs(study: Study, base: Path) -> list[Job]:
     instances = _instances(study, base)
-    runners = [_runner(entrant, position, base) for position, entrant in enumerate(study.entrants)]
-    for number, runner in enumerate(runners):
-        for earlier in runners[:number]:
-            if earlier.entry.name == runner.entry.name or earlier.identity == runner.identity:
-                raise InputError(
-                    f"entrant {number + 1} has the name or the settings of '{earlier.entry.name}'"
-                )
+    runners = _runners(study, base)
     for question in study.questions or ():
         if not any(question in questions_for(puzzle) for puzzle in instances):
             raise InputError(
@@ -95,33 +98,35 @@ def _jobs(study: Study, base: Path) -> list[Job]:
                 key="questions",
             )
     jobs: dict[str, Job] = {}
-    for puzzle, name in instances.items():
-        asked = [q for q in study.questions or [str(puzzle.objectives[0])] if q in questions_for(puzzle)]
+    for puzzle, listed in instances.items():
+        asked = [q for q in study.questions or listed.questions if q in questions_for(puzzle)]
         if not asked:
-            raise InputError(f"none of the questions fits the instance {name}", key="questions")
+            raise InputError(f"none of the questions fits the instance {listed.name}", key="questions")
         content = to_table(puzzle)
         size = len(puzzle.pegs if isinstance(puzzle, PegPuzzle) else puzzle.arrows)
-        instance = Instance(name=name, digest=provenance.digest(content), size=size)
+        instance = Instance(name=listed.name, digest=provenance.digest(content), size=size)
+        if listed.case:
+            instance.suite, instance.grade = listed.case.name.partition("/")[0], str(listed.case.grade)
+        able = {q: [runner for runner in runners if _can_answer(runner, puzzle, q)] for q in asked}
         # Entrants take turns, so that a study cut short still compares them, and a slow hour harms them alike.
         for question, seed, seconds, megabytes in product(
             asked, study.seeds, study.limits.time, study.limits.memory
         ):
             limits = RunLimits(time=seconds, memory=megabytes)
-            for runner in runners:
-                if _can_answer(runner, puzzle, question):
-                    key = provenance.digest([instance.digest, question, seed, dict(limits), runner.identity])
-                    jobs[key] = Job(
-                        key=key,
-                        study=study.name,
-                        instance=instance,
-                        puzzle=content,
-                        question=question,
-                        seed=seed,
-                        limits=limits,
-                        entrant=runner.entry,
-                        planned=time.time(),
-                        setup=runner.setup,
-                    )
+            for runner in able[question]:
+                key = provenance.digest([instance.digest, question, seed, dict(limits), runner.identity])
+                jobs[key] = Job(
+                    key=key,
+                    study=study.name,
+                    instance=instance,
+                    puzzle=content,
+                    question=question,
+                    seed=seed,
+                    limits=limits,
+                    entrant=runner.entry,
+                    planned=time.time(),
+                    setup=runner.setup,
+                )
     for idle in {runner.entry.name for runner in runners} - {job.entrant.name for job in jobs.values()}:
         raise InputError(f"the entrant '{idle}' can answer none of the study's questions")
     return list(jobs.values())
@@ -139,22 +144,39 @@ def _can_answer(runner: _Runner, puzzle: Puzzle, name: str) -> bool:
     for method in runner.methods:
         if method.puzzle == puzzle.kind and method.answers(question):
             with _about(f"entrant '{entrant.name}'"):
-                settle_switches(method, puzzle, question, entrant.switches)
-                settle_options(method, entrant.options)
-                settle_parameters(method, question, entrant.parameters)
+                prepare(puzzle, question, entrant.as_options() | Options(method=method))
             return True
     return False
 
 
-def _instances(study: Study, base: Path) -> dict[Puzzle, str]:
+def _instances(study: Study, base: Path) -> dict[Puzzle, _Listed]:
     """A puzzle that comes twice is run once, under its first name."""
-    found: dict[Puzzle, str] = {}
+    found: dict[Puzzle, _Listed] = {}
+    names: set[str] = set()
     for number, entry in enumerate(study.instances, 1):
         place = f"instances, number {number}"
         with _about(place):
-            for name, puzzle in _expand(entry, base, place):
-                found.setdefault(puzzle, f"{name} ({place})" if name in found.values() else name)
+            cases = {case.name: case for case in _cases(entry, base, place)}
+            named = [(name, case.puzzle) for name, case in cases.items()] or _expand(entry, base, place)
+        for name, puzzle in named:
+            listed = found.setdefault(puzzle, _Listed(f"{name} ({place})" if name in names else name))
+            names.add(listed.name)
+            question = cases[name].question if cases else str(puzzle.objectives[0])
+            listed.questions += [question] * (question not in listed.questions)
+            listed.case = listed.case or cases.get(name)
     return found
+
+
+def _cases(entry: object, base: Path, place: str) -> list[suites.Case]:
+    """Those that the entry names, if it names a suite. A file or folder of the same name comes first."""
+    if isinstance(entry, dict) and "suite" in entry:
+        chosen = validated(Suite, entry, place)
+        names = [f"{chosen.suite}:{grade}" for grade in chosen.grade or ()] or [chosen.suite]
+        return [case for name in names for case in suites.cases(name)]
+    is_suite = isinstance(entry, str) and suites.is_selection(entry)
+    if is_suite and not os.path.exists(base / str(entry).partition("/")[0]):
+        return suites.cases(str(entry))
+    return []
 
 
 def _expand(entry: object, base: Path, place: str) -> list[tuple[str, Puzzle]]:
@@ -190,22 +212,43 @@ def _expand(entry: object, base: Path, place: str) -> list[tuple[str, Puzzle]]:
     ]
 
 
-def _runner(entrant: Entrant, position: int, base: Path) -> _Runner:
+def _runners(study: Study, base: Path) -> list[_Runner]:
+    runners: list[_Runner] = []
+    taken: dict[tuple[str, str], str] = {}
+    for number, entrant in enumerate(study.entrants, 1):
+        with _about(f"entrant '{entrant.label}'"):
+            if entrant.method is None:
+                methods, setup, source = _program(entrant.command or [], base)
+            else:
+                methods, setup, own = _method(entrant.method, base)
+                source = provenance.digest(
+                    [provenance.library_source(), own, provenance.versions()["ortools"]]
+                )
+            variants = list(sweeps.variants(entrant, study, any(map(takes_parameters, methods))))
+        for variant in variants:
+            runner = _Runner(_entry(variant, methods, len(runners), source), methods, setup)
+            for mark in ("name", runner.entry.name), ("settings", provenance.digest(runner.identity)):
+                if mark in taken:
+                    raise InputError(f"entrant {number} has the name or the settings of '{taken[mark]}'")
+                taken[mark] = runner.entry.name
+            runners.append(runner)
+    return runners
+
+
+def _entry(entrant: Entrant, methods: list[Method], position: int, source: str) -> Entry:
     with _about(f"entrant '{entrant.label}'"):
         if entrant.parameters:
             check_parameters(entrant.parameters)
-        if entrant.method is None:
-            methods, setup, source = _program(entrant.command or [], base)
-        else:
-            methods, setup, own = _method(entrant.method, base)
-            source = provenance.digest([provenance.library_source(), own, provenance.versions()["ortools"]])
         asked = entrant.options
         # As the method reads them, so that 12 and "12" are one run.
         options = asked | {
             o.name: o.read(asked[o.name]) for m in methods for o in m.options if o.name in asked
         }
-    settings = dict(entrant) | {"name": entrant.label, "method": entrant.method_name, "options": options}
-    return _Runner(Entry.model_validate(settings | {"position": position, "source": source}), methods, setup)
+    if packages := provenance.solver_versions(entrant.solver):
+        source = provenance.digest([source, packages])
+    settings = {name: value for name, value in entrant if name != "sweep"}
+    settings |= {"name": entrant.label, "method": entrant.method_name, "options": options}
+    return Entry.model_validate(settings | {"position": position, "source": source})
 
 
 def _method(method: str | Method, base: Path) -> tuple[list[Method], Setup, str]:

@@ -1,7 +1,9 @@
 """Watches a run's processes from outside, and leaves none behind."""
 
 import os
+import resource
 import select
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -36,6 +38,32 @@ def resident_mb() -> float:
     return total / 2**20
 
 
+def reaped_cpu_seconds() -> float:
+    """Of the descendants that have ended and been waited for."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _has_children() -> bool:
+    """Listing them reads every process of the machine, which takes longer than a short run."""
+    if sys.platform == "linux":
+        try:
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:
+            return False
+    return True
+
+
+def cpu_seconds() -> float:
+    """Of this process and all its descendants, whether or not they have ended."""
+    total = time.process_time() + reaped_cpu_seconds()
+    for process in psutil.Process().children(recursive=True) if _has_children() else ():
+        with suppress(psutil.Error):
+            used = process.cpu_times()
+            total += used.user + used.system + used.children_user + used.children_system
+    return total
+
+
 def kill_descendants() -> None:
     while descendants := psutil.Process().children(recursive=True):
         for process in descendants:
@@ -45,7 +73,7 @@ def kill_descendants() -> None:
             os.waitpid(-1, 0)
 
 
-def watch(pid: int, deadline: Callable[[], float], most_mb: float, lifeline: int) -> Ending:
+def watch(pid: int, deadline: Callable[[], float], most_mb: Callable[[], float], lifeline: int) -> Ending:
     """Wait for a child to end or pass a limit. `lifeline` becomes readable when the study has gone."""
     peak, began = None, time.monotonic()
     next_poll = began + _MEMORY_POLL_SECONDS
@@ -57,8 +85,9 @@ def watch(pid: int, deadline: Callable[[], float], most_mb: float, lifeline: int
             if (now := time.monotonic()) >= next_poll:
                 next_poll = now + _MEMORY_POLL_SECONDS
                 peak = max(peak or 0, resident_mb())
-                if peak > most_mb or now > deadline():
-                    return Ending(None, Outcome.MEMORY if peak > most_mb else Outcome.TIMEOUT, peak)
+                is_late, is_large = now > deadline(), peak > most_mb()
+                if is_late or is_large:
+                    return Ending(None, Outcome.MEMORY if is_large else Outcome.TIMEOUT, peak)
             # Short runs are timed to half a millisecond, and long ones to 2%, without being disturbed.
             pause = min(max((now - began) / 50, 0.0005), _MEMORY_POLL_SECONDS)
             if select.select([lifeline], [], [], pause)[0]:

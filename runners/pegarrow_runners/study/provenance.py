@@ -7,14 +7,16 @@ import json
 import os
 import platform
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
 import psutil
 
 import pegarrow
+from pegarrow.cpsat.bridge.solvers import OTHERS
 from pegarrow_runners.failures import is_users_file
 from pegarrow_runners.study import data_files
 from pegarrow_runners.study.records import (
@@ -39,6 +41,16 @@ def library_source() -> str:
 def versions() -> dict[str, str]:
     packages = {name: version(name) for name in ("pegarrow", "ortools", "networkx", "numba", "numpy")}
     return packages | {"python": platform.python_version(), "source": library_source()}
+
+
+@cache
+def solver_versions(solver: str | None) -> dict[str, str]:
+    """Of the packages that a run on this solver needs besides. The library refuses the run if one is missing."""
+    found = {}
+    for package in ("cpmpy", OTHERS[solver].module) if solver in OTHERS else ():
+        with suppress(PackageNotFoundError):
+            found[package] = version(package)
+    return found
 
 
 def usable_cores() -> int:

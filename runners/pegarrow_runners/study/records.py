@@ -19,6 +19,8 @@ class Instance(_Record):
     name: str
     digest: str
     size: int
+    suite: str | None = None
+    grade: str | None = None
 
 
 class RunLimits(_Record):
@@ -90,6 +92,7 @@ class Measurement(_Record):
     detail: str | None = None
     result: dict[str, Any] | None = None  # As `from_record` reads it.
     seconds: float
+    cpu_seconds: float | None = None  # Of every thread and process of the run.
     startup_seconds: float | None = None
     compile_seconds: float | None = None
     peak_mb: float | None = None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import (
     BaseModel,
@@ -16,6 +16,7 @@ from pydantic import (
 
 from pegarrow import InputError, Method
 from pegarrow.core.context import Parameter
+from pegarrow.runs.options import Options
 
 T = TypeVar("T")
 OneOrMore = Annotated[
@@ -23,6 +24,7 @@ OneOrMore = Annotated[
 ]
 Positive = Annotated[float, Field(gt=0, le=1e9)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
+Workers = Annotated[int, Field(ge=1, le=1024)]
 
 
 class _Table(BaseModel):
@@ -58,6 +60,13 @@ class Variation(_Table):
     finish: str | None = None
 
 
+class Suite(_Table):
+    """A bundled suite, or some of its grades."""
+
+    suite: str
+    grade: OneOrMore[str] | None = None
+
+
 class Reading(_Table):
     """How to read an outside program's output: as pegarrow's JSON, or by regular expressions."""
 
@@ -82,16 +91,65 @@ class Reading(_Table):
         return self
 
 
-class Settings(_Table):
+class SolverSettings(_Table):
+    """What a study can give to every entrant."""
+
+    solver: str | None = None
+    tuned: bool = True  # False for CP-SAT's defaults in place of the settings that the method carries.
+    parameters: dict[str, Parameter] = {}
+    workers: Workers = 1
+
+
+class Sweep(_Table):
+    """The values to try for each setting."""
+
+    switches: dict[str, OneOrMore[bool]] = {}
+    options: dict[str, OneOrMore[object]] = {}
+    solver: OneOrMore[str] | None = None
+    tuned: OneOrMore[bool] | None = None
+    parameters: dict[str, OneOrMore[Parameter]] = {}
+    workers: OneOrMore[Workers] | None = None
+
+
+def flatten(table: SolverSettings | Sweep) -> dict[tuple[str, ...], Any]:
+    """The settings that the table gives, by keys such as ("solver",) and ("options", "horizon")."""
+    flat: dict[tuple[str, ...], Any] = {}
+    for kind in Sweep.model_fields:
+        if kind in table.model_fields_set and (given := getattr(table, kind)) is not None:
+            is_table = isinstance(given, dict)
+            flat |= {(kind, name): value for name, value in given.items()} if is_table else {(kind,): given}
+    return flat
+
+
+def describe(settings: Mapping[tuple[str, ...], Any]) -> list[str]:
+    """Settings as the words of a label."""
+
+    def word(key: tuple[str, ...], value: object) -> str:
+        if key == ("tuned",):
+            return "tuned" if value else "untuned"
+        return f"{key[-1]}={('on' if value else 'off') if key[0] == 'switches' else value}"
+
+    return [word(*setting) for setting in settings.items()]
+
+
+class Settings(SolverSettings):
     """How an entrant is run."""
 
     switches: dict[str, bool] = {}
     options: dict[str, object] = {}  # The method checks their types.
-    parameters: dict[str, Parameter] = {}
-    workers: Annotated[int, Field(ge=1, le=1024)] = 1
     command: Annotated[list[str], Field(min_length=1)] | None = None
     input: Literal["toml", "dat"] = "toml"
     answer: Reading | None = None
+
+    def as_options(self) -> Options:
+        """For `pegarrow.solve` and `count`."""
+        return cast(Options, self.model_dump(include=set(Sweep.model_fields), exclude_defaults=True))
+
+    @property
+    def words(self) -> list[str]:
+        """The settings that are not defaults."""
+        usual = [(("tuned",), True), (("workers",), 1)]
+        return describe({key: value for key, value in flatten(self).items() if (key, value) not in usual})
 
 
 def _method(given: object) -> str | Method:
@@ -103,13 +161,16 @@ def _method(given: object) -> str | Method:
 class Entrant(Settings):
     name: str | None = None
     method: Annotated[str | Method, PlainValidator(_method)] | None = None
+    sweep: Sweep = Sweep()
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
         if (self.method is None) == (self.command is None) or (self.command is None) != (self.answer is None):
             raise ValueError("an entrant has either a method, or a command and an answer")
-        if self.command and (self.switches or self.options or self.parameters):
-            raise ValueError("a command has no switches, options or parameters")
+        if self.command and (
+            self.switches or self.options or self.parameters or self.solver or not self.tuned
+        ):
+            raise ValueError("a command has no switches, options, parameters, solver or tuning")
         return self
 
     @property
@@ -118,10 +179,7 @@ class Entrant(Settings):
 
     @property
     def label(self) -> str:
-        settings = [f"{name}={'on' if on else 'off'}" for name, on in self.switches.items()]
-        settings += [f"{name}={value}" for name, value in [*self.options.items(), *self.parameters.items()]]
-        settings += [f"workers={self.workers}"] * (self.workers > 1)
-        return self.name or " ".join([*(self.command or [self.method_name or ""]), *settings])
+        return self.name or " ".join([*(self.command or [self.method_name or ""]), *self.words])
 
 
 class Limits(_Table):
@@ -135,6 +193,8 @@ class Study(_Table):
     questions: OneOrMore[str] | None = None
     seeds: OneOrMore[Seed] = [0]
     limits: Limits = Limits()
+    settings: SolverSettings = SolverSettings()
+    sweep: Sweep = Sweep()
     entrants: OneOrMore[
         Annotated[Entrant, BeforeValidator(lambda e: {"method": e} if isinstance(e, str | Method) else e)]
     ]

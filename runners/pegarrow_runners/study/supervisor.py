@@ -4,6 +4,7 @@ It ends, and kills what it started, when its standard input closes, however the 
 """
 
 import json
+import math
 import os
 import resource
 import select
@@ -68,6 +69,7 @@ def _run_method(job: Job, folder: Path) -> Measurement:
 
     events_path, log = folder / ".events", folder / ".log"
     baseline, began = psutil.Process().memory_info().rss / 2**20, time.monotonic()
+    earlier_cpu = processes.reaped_cpu_seconds()
     with events_path.open("w") as events, log.open("w") as output:
         if not (pid := os.fork()):
             try:
@@ -96,16 +98,22 @@ def _run_method(job: Job, folder: Path) -> Measurement:
                 seen["started"] + _grace(job.limits.time) if "started" in seen else began + _START_UP_SECONDS
             )
 
-        ending = processes.watch(pid, deadline, baseline + job.limits.memory, sys.stdin.fileno())
+        def most_mb() -> float:
+            """There is no baseline, and so no limit, while another solver's process is starting."""
+            return seen.get("baseline_mb", math.inf) + job.limits.memory
+
+        ending = processes.watch(pid, deadline, most_mb, sys.stdin.fileno())
         catch_up()
     result, started = seen.get("result"), seen.get("started", began)
     outcome = Outcome.FINISHED if result else Outcome(seen.get("failure") or ending.limit or Outcome.CRASH)
     peak = max(ending.peak_mb or 0, seen.get("peak_mb", 0)) - seen.get("baseline_mb", baseline)
+    cpu_to_the_end = processes.reaped_cpu_seconds() - earlier_cpu - seen.get("startup_cpu_seconds", 0)
     return Measurement(
         outcome=outcome,
         detail=seen.get("detail") or (_died(ending.exit_code, log) if outcome is Outcome.CRASH else None),
         result=result,
         seconds=max(result["seconds"] - seen["compile_seconds"], 0) if result else time.monotonic() - started,
+        cpu_seconds=max(seen.get("cpu_seconds", cpu_to_the_end), 0),
         startup_seconds=started - began,
         compile_seconds=seen.get("compile_seconds"),
         peak_mb=max(peak, 0),
@@ -116,6 +124,7 @@ def _run_method(job: Job, folder: Path) -> Measurement:
 def _run_program(job: Job, rule: Reading, folder: Path) -> Measurement:
     command, instance = programs.prepare(job, folder)
     output, log = folder / ".output", folder / ".log"
+    earlier_cpu = processes.reaped_cpu_seconds()
     with instance.open() as stdin, output.open("w") as stdout, log.open("w") as stderr:
         try:
             child = subprocess.Popen(
@@ -125,11 +134,12 @@ def _run_program(job: Job, rule: Reading, folder: Path) -> Measurement:
             return Measurement(outcome=Outcome.CRASH, detail=str(error), seconds=0)
     began, limits = time.monotonic(), job.limits
     ending = processes.watch(
-        child.pid, lambda: began + _grace(limits.time), limits.memory, sys.stdin.fileno()
+        child.pid, lambda: began + _grace(limits.time), lambda: limits.memory, sys.stdin.fileno()
     )
     seconds = time.monotonic() - began
     code = child.returncode = ending.exit_code or 0  # It is already reaped.
     run = Measurement(outcome=ending.limit or Outcome.FINISHED, seconds=seconds, peak_mb=ending.peak_mb)
+    run.cpu_seconds = processes.reaped_cpu_seconds() - earlier_cpu
     if code < 0:
         run.outcome, run.detail = Outcome.CRASH, _died(code, log)
     elif ending.limit is None:  # Solvers use exit statuses for their answers, so the output decides.
@@ -159,7 +169,8 @@ def main() -> None:
             run = _run_program(job, rule, Path(folder)) if rule else _run_method(job, Path(folder))
         if run.result:
             del run.result["puzzle"]  # The record has it once already.
-        record = RunRecord.of(job, run, versions=provenance.versions(), hardware=provenance.hardware())
+        versions = provenance.versions() | provenance.solver_versions(job.entrant.solver)
+        record = RunRecord.of(job, run, versions=versions, hardware=provenance.hardware())
         print(json.dumps(record.model_dump()), flush=True)
 
 
