@@ -1,8 +1,9 @@
 """`report`."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 from click import option
@@ -21,19 +22,65 @@ _MOST_FLAGS_SHOWN = 20
 @click.argument("folder", type=arg.PATH, metavar="DIR")
 @option("--out", type=arg.PATH, metavar="DIR", help="Default: DIR/report.")
 @option("--baseline", metavar="ENTRANT", help="For speed ratios. Default: the first.")
-def report(folder: Path, out: Path | None, baseline: str | None) -> None:
+@option(
+    "--time",
+    type=click.Choice(["wall", "cpu", "deterministic"], case_sensitive=False),
+    default="wall",
+    help="The time to score by. Default: wall.",
+)
+@option("--entrant", "entrants", metavar="GLOB", multiple=True, help="Only these. Repeatable.")
+@option("--instance", "instances", metavar="GLOB", multiple=True, help="Only these. Repeatable.")
+@option("--question", "questions", metavar="Q", multiple=True, help="Only these. Repeatable.")
+@option(
+    "--group-by",
+    metavar="KEY",
+    multiple=True,
+    help="A section for each family, size, suite, grade, method or solver. Repeatable.",
+)
+@option(
+    "--table",
+    "shown",
+    type=click.Choice(["scores", "instances", "models", "settings"]),
+    multiple=True,
+    default=["scores"],
+    help="What to print; the files hold all four. Repeatable.",
+)
+@option(
+    "--figure",
+    "figures",
+    metavar="NAME",
+    multiple=True,
+    help="Only cactus, profile, scatter, growth or bounds; or none. Repeatable.",
+)
+@option("--figure-width", type=float, metavar="INCHES", help="Default: 7.")
+@option("--figure-height", type=float, metavar="INCHES", help="Of a row of panels, without the legend.")
+def report(
+    folder: Path,
+    out: Path | None,
+    baseline: str | None,
+    shown: Sequence[str],
+    figures: Sequence[str],
+    figure_width: float | None,
+    figure_height: float | None,
+    **choices: Any,
+) -> None:
     """Check and score a study, and write its report."""
     from pegarrow_runners.report import report as analyse
 
     with progress.live("reporting"):
-        result = analyse(folder, baseline)
-        page = result.save(out or folder / "report")
-    status = show_scores(result)
+        result = analyse(folder, baseline, **choices)
+        page = result.save(
+            out or folder / "report",
+            figures=[name for name in figures if name != "none"] if figures else None,
+            width=figure_width,
+            height=figure_height,
+        )
+    status = show_scores(result, shown)
     console.tell(f"wrote {page}, with CSV, LaTeX and figures beside it")
     sys.exit(status)
 
 
-def show_scores(result: "Report") -> Exit:
+def show_scores(result: "Report", shown: Sequence[str] = ("scores",)) -> Exit:
     from pegarrow_runners.report import tables
 
     header, flags = tables.flags_table(result.flagged)
@@ -45,6 +92,17 @@ def show_scores(result: "Report") -> Exit:
     for note in result.notes:
         console.emit("note: " + " ".join(note.split()))
     for section in result.sections:
-        console.emit(f"\n{section.title} (times in seconds; speed against {section.baseline})")
-        console.emit_table(*tables.scores_table(section))
+        times = "times in seconds" if section.time.name == "wall" else f"in {section.time.unit}"
+        about = {
+            "scores": f"{times}; speed against {section.baseline}",
+            "instances": f"mean {section.time.unit} over seeds; – is unsolved",
+            "models": "medians over instances",
+        }
+        for name, make in tables.BY_SECTION.items():
+            if name in shown and (table := make(section))[1]:
+                console.emit(f"\n{section.title} ({about[name]})")
+                console.emit_table(*table)
+    if "settings" in shown:
+        console.emit("")
+        console.emit_table(*tables.settings_table(result.settings))
     return Exit.FAILED if flags else Exit.SETTLED

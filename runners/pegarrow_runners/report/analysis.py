@@ -1,29 +1,33 @@
 """From a study folder to a table of runs, and from that to scores for each question."""
 
+import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
 from pegarrow import Count, InputError, Objective, Result, UsageError
-from pegarrow_runners.report import scores
+from pegarrow.cpsat.bridge.solvers import OTHERS
+from pegarrow_runners.report import breakdowns, scores, selection
 from pegarrow_runners.report.correctness import Run, judge
 from pegarrow_runners.report.scores import Section
+from pegarrow_runners.report.times import TIMES, WALL, Time
 from pegarrow_runners.study import folder
 from pegarrow_runners.study.records import Outcome
 
 _STATISTICS = (
     "build_seconds",
+    "translate_seconds",
     "solve_seconds",
     "deterministic_time",
     "variables",
     "constraints",
     "conflicts",
 )
-_MEASURES = ("seconds", "startup_seconds", "compile_seconds", "peak_mb")
+_MEASURES = ("seconds", "cpu_seconds", "startup_seconds", "compile_seconds", "peak_mb")
 
 
 @dataclass(frozen=True)
@@ -38,11 +42,27 @@ class Report:
         """The runs that are wrong or disputed."""
         return self.runs[self.runs["flag"].notna()]
 
-    def save(self, out: str | os.PathLike[str]) -> Path:
-        """Write the page, the tables and the figures into a folder, and give the page's path."""
-        from pegarrow_runners.report import files  # Loaded late: it brings Matplotlib.
+    @property
+    def settings(self) -> pd.DataFrame:
+        """For each entrant, the settings that were asked for, and each set of CP-SAT parameters that ran."""
+        return breakdowns.settings(self.runs)
 
-        return files.write(Path(out), self.title, self.runs, self.sections, self.notes)
+    def save(
+        self,
+        out: str | os.PathLike[str],
+        *,
+        figures: str | Sequence[str] | None = None,
+        width: float | None = None,
+        height: float | None = None,
+    ) -> Path:
+        """Write the page, the tables and the figures into a folder, and give the page's path.
+
+        `figures` names the plots to draw. In inches, `width` is a figure's, and `height` that of a row of its panels.
+        """
+        from pegarrow_runners.report import files, plots  # Loaded late: they bring Matplotlib.
+
+        layout = plots.Layout(None if figures is None else selection.listed(figures), width, height)
+        return files.write(Path(out), self.title, self.runs, self.sections, self.notes, layout)
 
 
 def dataframe(study_folder: str | os.PathLike[str]) -> pd.DataFrame:
@@ -50,28 +70,64 @@ def dataframe(study_folder: str | os.PathLike[str]) -> pd.DataFrame:
     return _load(Path(study_folder))[0]
 
 
-def report(study_folder: str | os.PathLike[str], baseline: str | None = None) -> Report:
-    """Speed ratios are against `baseline`, by default the study's first entrant."""
-    runs, notes = _load(Path(study_folder))
-    if baseline is not None and baseline not in set(runs["entrant"]):
-        raise UsageError(
-            f"there is no entrant '{baseline}'; there are: {', '.join(runs['entrant'].unique())}"
-        )
-    barred, sections = set(runs.loc[runs["flag"].notna(), "entrant"]), []
-    for (kind, question, seconds, megabytes), part in runs.groupby(
-        ["puzzle", "question", "time_limit", "memory_limit"]
-    ):
-        title = f"{kind}, {question}, {seconds:g} s, {megabytes:g} MB"
-        shared = part[part.groupby("digest")["entrant"].transform("nunique") == part["entrant"].nunique()]
-        if left_out := part["digest"].nunique() - shared["digest"].nunique():
-            notes.append(
-                f"{title}: {left_out} instances are not scored, since not every entrant has run them"
+def report(
+    study_folder: str | os.PathLike[str],
+    baseline: str | None = None,
+    *,
+    time: str = "wall",
+    entrants: str | Sequence[str] = (),
+    instances: str | Sequence[str] = (),
+    questions: str | Sequence[str] = (),
+    group_by: str | Sequence[str] = (),
+) -> Report:
+    """Score by "wall", "cpu" or "deterministic" time, with speeds against `baseline`, by default the first entrant.
+
+    `entrants`, `instances` and `questions` are names or globs. Every run is checked, whichever they choose, and
+    the flagged ones are always kept. `group_by` splits the sections by family, size, suite, grade, method or solver.
+    """
+    groups = list(dict.fromkeys(selection.listed(group_by)))
+    selection.require("time", time, TIMES)
+    for group in groups:
+        selection.require("grouping by", group, selection.GROUPS)
+    every, notes = _load(Path(study_folder))
+    chosen = (
+        selection.matching(every, "entrant", entrants)
+        & selection.matching(every, "instance", instances)
+        & selection.matching(every, "question", questions)
+    )
+    if not chosen.any():
+        raise UsageError("no run passes all the filters")
+    if not chosen.all():
+        notes.append(f"the filters choose {chosen.sum()} of the {len(every)} runs; all were checked")
+    if baseline is not None:
+        selection.require("entrant", baseline, list(every.loc[chosen, "entrant"].unique()))
+    barred, sections = set(every.loc[every["flag"].notna(), "entrant"]), []
+    for title, part in selection.split(every[chosen], groups):
+        title += f", by {TIMES[time].name} time" * (TIMES[time] is not WALL)
+        comparable, remarks = _comparable(part, TIMES[time])
+        notes += [f"{title}: {remark}" for remark in remarks]
+        if len(comparable):
+            scored = scores.with_penalties(comparable, TIMES[time])
+            against = str(baseline if baseline in set(scored["entrant"]) else scored["entrant"].iloc[0])
+            sections.append(
+                Section(title, against, scored, scores.score(scored, against, barred), TIMES[time])
             )
-        if len(shared):
-            against = baseline if baseline in set(shared["entrant"]) else shared["entrant"].iloc[0]
-            shared = scores.with_penalties(shared)
-            sections.append(Section(title, str(against), shared, scores.score(shared, str(against), barred)))
+    runs = every[chosen | every["flag"].notna()]
     return Report(", ".join(runs["study"].unique()), runs, sections, [*notes, *_cautions(runs)])
+
+
+def _comparable(runs: pd.DataFrame, time: Time) -> tuple[pd.DataFrame, list[str]]:
+    """The runs that can be scored against each other, and what was left out."""
+    remarks = []
+    for entrant, lacking, total in list(time.lacking(runs)):
+        remarks.append(
+            f"{entrant} is not scored, since {lacking} of its {total} runs have no {time.name} time"
+        )
+        runs = runs[runs["entrant"] != entrant]
+    shared = runs[runs.groupby("digest")["entrant"].transform("nunique") == runs["entrant"].nunique()]
+    if left_out := runs["digest"].nunique() - shared["digest"].nunique():
+        remarks.append(f"{left_out} instances are not scored, since not every entrant has run them")
+    return shared, remarks
 
 
 def _cautions(runs: pd.DataFrame) -> Iterator[str]:
@@ -83,6 +139,9 @@ def _cautions(runs: pd.DataFrame) -> Iterator[str]:
     for entrant, versions in runs.groupby("entrant")["source"].nunique().items():
         if versions > 1:
             yield f"{entrant}: its runs come from {versions} versions of its code"
+    for entrant, kinds in runs.groupby("entrant")["asked"].nunique().items():
+        if kinds > 1:
+            yield f"{entrant}: its runs were given {kinds} different settings"
     if runs["hardware"].nunique() > 1:
         yield "the runs were made on different hardware, so their times may not compare"
 
@@ -128,14 +187,26 @@ def _row(run: Run) -> dict[str, object]:
     incumbents = record.incumbents
     if isinstance(result, Result) and result.value is not None and not incumbents:
         incumbents = [(record.seconds, result.value, result.bound)]
+    statistics = dict(result.statistics) if result else {}
+    if record.entrant.solver in OTHERS:  # CP-SAT may have helped to build the model, but did not solve it.
+        statistics.pop("deterministic_time", None)
+        statistics.pop("conflicts", None)
     return {
         "study": record.study,
         "instance": record.instance.name,
         "digest": record.instance.digest,
         "puzzle": run.puzzle.kind,
         "size": record.instance.size,
+        "family": selection.family(record.instance.name),
+        "suite": record.instance.suite,
+        "grade": record.instance.grade,
         "question": record.question,
         "entrant": run.entrant,
+        "method": record.entrant.method,
+        "solver": record.entrant.solver or (result and result.solver),
+        "workers": record.entrant.workers,
+        "asked": " ".join(record.entrant.words),
+        "settings": json.dumps(result.settings) if result and "settings" in (record.result or ()) else None,
         "position": record.entrant.position,
         "seed": record.seed,
         "time_limit": record.limits.time,
@@ -149,7 +220,7 @@ def _row(run: Run) -> dict[str, object]:
         "bound": result.bound if isinstance(result, Result) else None,
         "count": str(result.count) if isinstance(result, Count) else None,  # Counts pass 2^63.
         **{name: getattr(record, name) for name in _MEASURES},
-        **{name: result and result.statistics.get(name) for name in _STATISTICS},
+        **{name: statistics.get(name) for name in _STATISTICS},
         "incumbents": incumbents,
         "source": record.entrant.source,
         "hardware": f"{machine.processor}, {machine.cores} cores, {machine.memory_mb} MB, {machine.system}",

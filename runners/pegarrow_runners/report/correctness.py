@@ -12,6 +12,7 @@ from pegarrow.certificates.checking.results import verify_result
 from pegarrow.core.results import AnyResult
 from pegarrow.drawing.notation import claim
 from pegarrow.puzzles import Puzzle
+from pegarrow_runners import suites
 from pegarrow_runners.study.records import Outcome, RunRecord
 
 
@@ -70,7 +71,11 @@ def _facts(result: AnyResult) -> Claims:
 def _contradictions(runs: list[Run]) -> None:
     """Equal claims are grouped, so that the work follows the different answers and not the runs."""
     saying = defaultdict(list)
-    facts = {tuple(known_answers().get(runs[0].puzzle, {}).items()): "the known answer"}
+    puzzle = runs[0].puzzle
+    facts = {
+        tuple(known.items()): "the known answer"
+        for known in (known_answers().get(puzzle, {}), suites.known_of(puzzle))
+    }
     for run in runs:
         assert run.result is not None
         saying[tuple(claims_of(run.result).items())].append(run)

@@ -1,7 +1,8 @@
 """Scores over a table of runs that share a question and limits.
 
 A run is solved if it settled its question within the time limit and is not flagged. Its capped time is its
-time if solved and the limit otherwise. Each instance counts once: its seeds are averaged first.
+time if solved and the limit otherwise. Each instance counts once: its seeds share its weight, so one that is
+solved with one seed of two is half solved, in the tables and the plots alike.
 """
 
 from collections.abc import Sequence
@@ -9,6 +10,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+
+from pegarrow_runners.report import breakdowns
+from pegarrow_runners.report.times import WALL, Time
 
 SHIFT_SECONDS = 0.1
 VIRTUAL_BEST = "(virtual best)"
@@ -25,6 +29,22 @@ class Section:
     baseline: str
     runs: pd.DataFrame = field(repr=False)
     scores: pd.DataFrame
+    time: Time = field(default=WALL, repr=False)
+
+    @property
+    def limit(self) -> float:
+        """What an unsolved run counts as."""
+        return max(self.time.limit(self.runs), _SHORTEST_SECONDS)
+
+    @property
+    def instances(self) -> pd.DataFrame:
+        """A row for each instance and entrant."""
+        return breakdowns.by_instance(self.runs)
+
+    @property
+    def models(self) -> pd.DataFrame:
+        """Each entrant's median model size and conflicts."""
+        return breakdowns.models(self.instances)
 
 
 def per_instance(runs: pd.DataFrame, column: str) -> pd.DataFrame:
@@ -32,10 +52,17 @@ def per_instance(runs: pd.DataFrame, column: str) -> pd.DataFrame:
     return runs.groupby(["digest", "entrant"], sort=False)[column].mean().unstack()
 
 
-def with_penalties(runs: pd.DataFrame) -> pd.DataFrame:
-    limit, seconds = runs["time_limit"], runs["seconds"].clip(lower=_SHORTEST_SECONDS)
+def with_penalties(runs: pd.DataFrame, time: Time = WALL) -> pd.DataFrame:
+    """`weight` is the run's share of its instance."""
+    limit = runs["time_limit"] if time is WALL else max(time.limit(runs), _SHORTEST_SECONDS)
+    used = runs[time.column].clip(lower=_SHORTEST_SECONDS)
     return runs.assign(
-        capped=seconds.where(runs["solved"], limit), par2=seconds.where(runs["solved"], 2 * limit)
+        capped=used.where(runs["solved"], limit),
+        par2=used.where(runs["solved"], 2 * limit),
+        weight=1 / runs.groupby(["digest", "entrant"])["seed"].transform("size"),
+        primal_integral=runs["primal_integral"]
+        if time is WALL
+        else np.nan,  # Incumbents have only wall times.
     )
 
 

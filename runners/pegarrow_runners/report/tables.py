@@ -2,13 +2,26 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
+from pegarrow_runners.report.breakdowns import MODEL_MEASURES
 from pegarrow_runners.report.scores import VIRTUAL_BEST, Section
 
 Table = tuple[Sequence[str], list[list[str]]]
+
+WORDS = (
+    "flag",
+    "entrant",
+    "instance",
+    "question",
+    "why",
+    "asked for",
+    "solver",
+    "CP-SAT parameters that ran",
+)
 
 _LATEX = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "<": r"\textless{}",
@@ -40,7 +53,7 @@ def scores_table(section: Section) -> Table:
         [
             "" if row["entrant"] == VIRTUAL_BEST else "flagged" if pd.isna(row["rank"]) else str(row["rank"]),
             row["entrant"],
-            f"{round(row['solved'], 1):g}/{row['instances']}",
+            f"{round(row['solved'], 2):g}/{row['instances']}",
             number(row["par2"]),
             _span(row["par2_low"], row["par2_high"]),
             number(row["sgm"]),
@@ -50,8 +63,47 @@ def scores_table(section: Section) -> Table:
         ]
         for row in section.scores.to_dict("records")
     ]
+    return _without_empty_columns(header, rows)
+
+
+def _without_empty_columns(header: Sequence[str], rows: list[list[str]]) -> Table:
     used = [column for column in range(len(header)) if any(row[column] for row in rows)]
     return [header[column] for column in used], [[row[column] for column in used] for row in rows]
+
+
+def instances_table(section: Section) -> Table:
+    def cell(row: Mapping[Hashable, Any]) -> str:
+        if row["flagged"] or not row["solved"]:
+            return "flagged" if row["flagged"] else "–"
+        share = f" ({row['solved']}/{row['runs']})" if row["solved"] < row["runs"] else ""
+        return number(row["time"]) + share
+
+    entrants, instances = list(section.runs["entrant"].unique()), section.instances
+    cells = {(row["digest"], row["entrant"]): cell(row) for row in instances.to_dict("records")}
+    rows = [
+        [name, str(size), *(cells[digest, entrant] for entrant in entrants)]
+        for digest, name, size in instances.drop_duplicates("digest")[
+            ["digest", "instance", "size"]
+        ].to_numpy()
+    ]
+    return ["instance", "size", *entrants], rows
+
+
+def models_table(section: Section) -> Table:
+    header = ["entrant", "instances", *(name.replace("_", " ") for name in MODEL_MEASURES)]
+    rows = [
+        [row["entrant"], str(row["instances"]), *(number(row[name]) for name in MODEL_MEASURES)]
+        for row in section.models.to_dict("records")
+    ]
+    return _without_empty_columns(header, rows)
+
+
+def settings_table(settings: pd.DataFrame) -> Table:
+    header = ["entrant", "asked for", "solver", "CP-SAT parameters that ran", "runs"]
+    return _without_empty_columns(header, settings.astype(object).fillna("").astype(str).to_numpy().tolist())
+
+
+BY_SECTION = {"scores": scores_table, "instances": instances_table, "models": models_table}
 
 
 def flags_table(flagged: pd.DataFrame) -> Table:
@@ -81,7 +133,7 @@ def latex(title: str, table: Table) -> str:
 
     header, rows = table
     head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in (header, *rows))
-    columns = "".join("l" if name == "entrant" else "r" for name in header)
+    columns = "".join("l" if name in WORDS else "r" for name in header)
     opening = [
         r"\begin{table}",
         r"\centering",

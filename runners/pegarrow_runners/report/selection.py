@@ -1,0 +1,54 @@
+"""Which runs a report scores, and how it splits them into sections."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from fnmatch import fnmatchcase
+
+import pandas as pd
+
+from pegarrow import UsageError
+
+GROUPS = ("family", "size", "suite", "grade", "method", "solver")
+
+_GENERATED = re.compile(r"(arrow|peg) \d+((?: \w+=.*)?) #\d+(?: \(instances, number \d+\))?")
+
+
+def family(instance: str) -> str | None:
+    """A generated instance's name without its size and seed. Others are not known to be related."""
+    match = _GENERATED.fullmatch(instance)
+    return match and match[1] + match[2]
+
+
+def listed(words: str | Sequence[str]) -> list[str]:
+    return [words] if isinstance(words, str) else list(words)
+
+
+def require(what: str, word: str, choices: Collection[str]) -> None:
+    if word not in choices:
+        raise UsageError(f"there is no {what} '{word}'; there are: {', '.join(choices)}")
+
+
+def matching(runs: pd.DataFrame, column: str, patterns: str | Sequence[str]) -> pd.Series:
+    """Which runs have one of these names or match one of these globs; all of them if there is none."""
+    names = list(runs[column].unique())
+    chosen = [] if patterns else list(names)
+    for pattern in listed(patterns):
+        found = [pattern] if pattern in names else [name for name in names if fnmatchcase(name, pattern)]
+        if not found:
+            raise UsageError(
+                f"no {column} matches '{pattern}'; there are: {', '.join(names[:30])}"
+                + ", ..." * (len(names) > 30)
+            )
+        chosen += found
+    return runs[column].isin(chosen)
+
+
+def split(runs: pd.DataFrame, groups: Sequence[str]) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The title and the runs of each section."""
+    keys = ["puzzle", "question", "time_limit", "memory_limit", *groups]
+    for (kind, question, seconds, megabytes, *values), part in runs.groupby(keys, dropna=False):
+        more = [
+            f"no named {group}" if pd.isna(value) else f"{group} {value}"
+            for group, value in zip(groups, values, strict=True)
+        ]
+        yield ", ".join([str(kind), str(question), f"{seconds:g} s", f"{megabytes:g} MB", *more]), part
