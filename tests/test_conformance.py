@@ -13,7 +13,7 @@ from pegarrow.core.sharing import shared_code
 from support import arrow, arrow_puzzles, block, every_solution, peg, peg_puzzles, referee
 
 METHODS = pegarrow.methods()
-HEURISTICS = {"beam"}
+HEURISTICS = {"beam", "move-beam"}
 each_method = pytest.mark.parametrize("method", METHODS, ids=lambda m: f"{m.puzzle}-{m.name}")
 
 EDGE_CASES = {
@@ -57,6 +57,9 @@ def conforms(method, puzzle):
         if method.name in HEURISTICS:
             assert result.status in (Status.FEASIBLE, Status.UNKNOWN)
             assert result.bound is None
+            if method.name == "move-beam" and result.solution is None:  # It needs to know the last position.
+                assert puzzle.target is None or expected.solution is None
+                continue
             assert (result.solution is None) == (expected.solution is None)
             continue
         assert (result.status, result.value, result.bound) == (

@@ -155,7 +155,7 @@ def test_any_method_starts_from_a_hint(method):
     objective = next(o for o in puzzle.objectives if o in method.objectives)
     hint = max(sorted(every_solution(puzzle), key=repr), key=lambda each: puzzle.replay(each, objective) or 0)
     assert pegarrow.solve(puzzle, objective, method=method, hint=hint, time_limit=0).solution in (hint, None)
-    if not method.name.startswith(("cpsat-onehot", "cpsat-quotient")):
+    if not method.name.startswith(("cpsat-onehot", "cpsat-quotient", "move-beam")):
         assert (
             pegarrow.solve(puzzle, objective, method=method, hint=hint).value
             == referee(puzzle, objective).value

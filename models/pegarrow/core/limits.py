@@ -3,7 +3,8 @@
 import math
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pegarrow.core.results import Stop
@@ -70,6 +71,16 @@ class Limits:
     @property
     def remaining(self) -> float:
         return max(0.0, self._deadline - time.monotonic())
+
+    @contextmanager
+    def within(self, seconds: float | None) -> Iterator[None]:
+        """For the time being, the time limit is no more than so many seconds from now."""
+        deadline = self._deadline
+        self._deadline = deadline if seconds is None else min(deadline, time.monotonic() + seconds)
+        try:
+            yield
+        finally:
+            self._deadline = deadline
 
     def check(self) -> None:
         """Raise `Stopped` if a limit is reached. Cheap enough for an inner loop."""

@@ -41,6 +41,11 @@ CROWDED = 0.75  # The share of cells with pegs, from which on counts nearly alwa
 SHORT_HORIZONS = ((0.4, 12), (0.6, 20))  # A share of the full horizon, and the most steps.
 SHORT_HORIZONS_FROM = 11  # Jumps in the longest game.
 FIRST_EFFORT = 2.0
+BEAM_JUMPS, PROVABLE_JUMPS = (
+    33,
+    36,
+)  # From the first, a beam over moves pays. Past the second, a proof is unlikely.
+BEAM_CELLS = 1_000
 
 
 def _is_tiny(puzzle: PegPuzzle, *_: object) -> bool:
@@ -176,6 +181,16 @@ def _two_ended(puzzle: PegPuzzle, question: Question, context: Context) -> Answe
     return two_ended.solve(puzzle, question, context)
 
 
+def _is_long(puzzle: PegPuzzle, question: Question, context: Context) -> bool:
+    return most_jumps(puzzle) >= BEAM_JUMPS and len(window_of(puzzle, context).cells) <= BEAM_CELLS
+
+
+def _take_turns(puzzle: PegPuzzle, question: Question, context: Context) -> Answer | None:
+    from pegarrow.peg.strategies import taking_turns
+
+    return taking_turns.solve(puzzle, question, context, most_jumps(puzzle) <= PROVABLE_JUMPS)
+
+
 def _count_by_sweep(puzzle: PegPuzzle, question: Question, context: Context) -> int:
     from pegarrow.peg.search import sweep
 
@@ -212,7 +227,11 @@ def auto_stages(puzzle: PegPuzzle, question: Question, context: Context) -> Iter
     if question.objective is Objective.MOVES:
         yield Stage("two-ended", _meet, when=_is_short)
         yield Stage("beam", _first_solution(_auto_whole))
-        yield from [BACKTRACKING, Stage("two-ended", _two_ended)]
+        yield from [
+            BACKTRACKING,
+            Stage("move-beam", _take_turns, when=_is_long),
+            Stage("two-ended", _two_ended),
+        ]
     elif question.objective is Objective.STUCK:
         yield from STUCK
     else:

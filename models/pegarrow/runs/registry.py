@@ -29,6 +29,7 @@ _ENGINES: dict[Kind, dict[str, str]] = {
         "sweep": "pegarrow.peg.search.sweep",
         "two-ended": "pegarrow.peg.search.two_ended",
         "beam": "pegarrow.peg.search.beam",
+        "move-beam": "pegarrow.peg.search.move_beam",
         "plain-sweep": "pegarrow.plain.methods",
     },
 }

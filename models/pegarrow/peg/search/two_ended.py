@@ -48,7 +48,8 @@ def _forwards(window: Window, context: Context) -> None:
 
 def _deepen(window: Window, context: Context, targets: Sequence[Position]) -> None:
     bounds = MoveBounds(window, targets)
-    for upper_bound in count(int(bounds.to_target(pack(window, window.puzzle.pegs)[None])[0])):
+    least = int(bounds.to_target(pack(window, window.puzzle.pegs)[None])[0])
+    for upper_bound in count(max(least, context.bound or 0)):
         if context.value is not None:
             upper_bound = min(upper_bound, context.value)
         context.prove(upper_bound)
