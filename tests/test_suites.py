@@ -13,10 +13,13 @@ from click.testing import CliRunner
 
 import pegarrow
 import pegarrow_data
-from pegarrow import InputError
+from pegarrow import InputError, Objective, Result, Status
 from pegarrow.certificates.checking.known import known_answers
 from pegarrow.certificates.checking.ranges import Range, claims_of, conflict
 from pegarrow_runners import suites
+from pegarrow_runners.audit import audit
+from pegarrow_runners.audit.clashes import clashes, witnesses
+from pegarrow_runners.audit.observations import Observation, Subject
 from pegarrow_runners.cli.instances import instances
 from pegarrow_runners.questions import question_named
 
@@ -166,3 +169,37 @@ def test_the_command_lists_suites_and_cases():
     assert (record["answer"], record["best_known"], record["evidence"]) == (None, 20, "claimed")
     assert {"condenser", *pegarrow_data.suites()} <= set(shown().split())
     assert "best known 31" in shown("peg-fewest-moves:open")
+
+
+def test_an_audit_asks_a_suite_its_own_question():
+    report = audit(["peg-stuck/shape-square-*"], ["backtracking"])
+    assert report.passed
+    assert {(row.instance, row.question) for row in report.rows} == {
+        ("peg-stuck/shape-square-1", "stuck"),
+        ("peg-stuck/shape-square-2", "stuck"),
+    }
+
+
+def test_an_audit_holds_a_copy_of_a_case_to_the_known_answer(monkeypatch):
+    (case,) = suites.cases("peg-fewest-pegs/task-pair-in-corner")
+    monkeypatch.setitem(suites.known_of(case.puzzle), "pegs", Range(2, 2))
+    report = audit([case.puzzle], ["backtracking"], questions=["pegs"])
+    assert "the known answer says" in report.disagreements[0].description
+
+
+@pytest.mark.parametrize("moves", [30, 31, 32])
+def test_a_best_known_value_confirms_no_optimum_and_refutes_a_worse_one(moves):
+    (record,) = suites.cases("peg-fewest-moves/record-square-9")
+    result = Result(
+        puzzle=record.puzzle,
+        method="auto",
+        seconds=0,
+        status=Status.OPTIMAL,
+        objective=Objective.MOVES,
+        value=moves,
+        bound=moves,
+    )
+    known = Observation(None, record.puzzle, "known", suites.known_of(record.puzzle))
+    run = Observation(Subject.named("auto")[0], record.puzzle, "moves", claims_of(result), result)
+    assert not witnesses(run, [known, run])
+    assert ["moves at most 31" in str(clash) for clash in clashes([known, run])] == [True] * (moves > 31)

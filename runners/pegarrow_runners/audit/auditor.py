@@ -1,5 +1,6 @@
 """The two kinds of audit: of given instances, and a seeded campaign."""
 
+import glob
 import os
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,7 +18,7 @@ from pegarrow.cpsat.bridge.solvers import installed
 from pegarrow.cpsat.parameters import check_parameters
 from pegarrow.puzzles import Puzzle
 from pegarrow.runs.options import check
-from pegarrow_runners import sources
+from pegarrow_runners import sources, suites
 from pegarrow_runners.audit import puzzles
 from pegarrow_runners.audit.clashes import Clash, clashes, clashes_across, evidence_for, witnesses
 from pegarrow_runners.audit.findings import AuditReport, Disagreement, Row, RowVerdict
@@ -136,8 +137,18 @@ class _Auditor:
 
 
 def _known(puzzle: Puzzle) -> list[Observation]:
-    known = known_answers().get(puzzle)
-    return [] if known is None else [Observation(None, puzzle, "known", known)]
+    known = {**suites.known_of(puzzle), **known_answers().get(puzzle, {})}
+    return [Observation(None, puzzle, "known", known)] if known else []
+
+
+def _named(instance: str | os.PathLike[str] | Puzzle, number: int) -> list[tuple[str, Puzzle, list[str]]]:
+    """Each puzzle, with the questions to put if none are chosen. A file or folder comes before a suite."""
+    if isinstance(instance, Puzzle):
+        return [(f"puzzle {number}", instance, questions_for(instance))]
+    source = os.fspath(instance)
+    if suites.is_selection(source) and not glob.glob(source):
+        return [(case.name, case.puzzle, [case.question]) for case in suites.cases(source)]
+    return [(name, puzzle, questions_for(puzzle)) for name, puzzle in sources.gather([source])]
 
 
 def _is_installed(subject: Subject) -> bool:
@@ -209,6 +220,7 @@ def audit(
 ) -> AuditReport:
     """Put every question to every method, or to those named and the referees. `time_limit` is for each run.
 
+    A suite, or a case of one, is asked only its own question, unless `questions` are given.
     Each switch and option applies to the methods that have it, and `solver` to those that are one model.
     Disagreements are shrunk, and saved in `out` if it is given. Ctrl-C returns what was found so far.
     """
@@ -239,19 +251,14 @@ def audit(
         raise UsageError(f"none of these methods is one model, so none can run on {solver}")
     if parameters:
         check_parameters(parameters)
-    named: list[tuple[str, Puzzle]] = []
-    for number, each in enumerate(
-        [instances] if isinstance(instances, str | os.PathLike | Puzzle) else instances, 1
-    ):
-        named += (
-            [(f"puzzle {number}", each)] if isinstance(each, Puzzle) else sources.gather([os.fspath(each)])
-        )
+    inputs = [instances] if isinstance(instances, str | os.PathLike | Puzzle) else instances
+    named = [entry for number, each in enumerate(inputs, 1) for entry in _named(each, number)]
     auditor = _Auditor(subjects, out, watcher)
     settings = Settings(time_limit, workers, seed, parameters or {}, switches or {}, options or {}, solver)
-    for name, puzzle in named:
+    for name, puzzle, its_questions in named:
         if not auditor.report.interrupted:
             auditor.caught.clear()
-            auditor.examine(name, puzzle, questions or questions_for(puzzle), settings, transforms)
+            auditor.examine(name, puzzle, questions or its_questions, settings, transforms)
     return auditor.report
 
 

@@ -78,6 +78,8 @@ def witnesses(observation: Observation, others: Sequence[Observation]) -> list[O
 
     def settles(other: Observation) -> bool:
         claim = other.claims.get(matter)
+        if other.subject is None and claim is not None and claim.low != claim.high:
+            return False  # A best known value confirms no optimum.
         same_matter = other.subject is None or subject(other.question) == subject(observation.question)
         return other.subject != observation.subject and other.settled and same_matter and claim is not None
 

@@ -4,10 +4,11 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from math import inf
 
 import pegarrow
 from pegarrow import Count, CountStatus, Incomplete, Method, Stop, Task
-from pegarrow.certificates.checking.ranges import Claims, claims_of, fewest_pegs_implied
+from pegarrow.certificates.checking.ranges import Claims, Range, claims_of, fewest_pegs_implied
 from pegarrow.core.context import Parameter
 from pegarrow.core.results import AnyResult
 from pegarrow.cpsat.bridge.solvers import Untranslatable
@@ -82,7 +83,14 @@ class Observation:
     def answer(self) -> str:
         if self.result is not None and self.fault is None:
             return notation.claim(self.result)
-        return self.fault or ", ".join(f"{key} {int(known.low)}" for key, known in self.claims.items())
+        return self.fault or ", ".join(f"{key} {_in_words(known)}" for key, known in self.claims.items())
+
+
+def _in_words(known: Range) -> str:
+    """A best known value has only one end."""
+    if known.low == known.high:
+        return str(known.low)
+    return f"at most {known.high}" if known.low == -inf else f"at least {known.low}"
 
 
 def observe(subject: Subject, puzzle: Puzzle, name: str, settings: Settings) -> Observation:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _NAMES_SHOWN = 4
 
 
-@click.command(epilog="Each INPUT is an instance or a folder. With none, it runs a seeded campaign.")
+@click.command(epilog="Each INPUT is an instance, a folder or a suite. With none, it runs a seeded campaign.")
 @click.argument("sources", metavar="[INPUT]...", nargs=-1)
 @arg.methods
 @arg.questions
