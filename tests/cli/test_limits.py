@@ -53,7 +53,7 @@ def stubborn(tmp_path):
 @pytest.mark.parametrize(
     ("name", "limit", "status", "stop"),
     [
-        ("DEAF", "--time-limit=2", 3, "time-limit"),
+        ("DEAF", "--time-limit=4", 3, "time-limit"),
         ("HUNGRY", "--memory-limit=150", 3, "memory-limit"),
         ("CRASH", "--seed=0", 1, "method-limit"),
     ],

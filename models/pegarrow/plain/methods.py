@@ -14,13 +14,13 @@ def _solve_pegs(puzzle: PegPuzzle, question: Question, context: Context) -> Answ
     """A solution that the context already has is the one to beat."""
     from pegarrow.plain.peg_sweep import Sweep
 
+    context.check()
     objective, known = question.objective, context.best
     if objective is Objective.PEGS:  # The colours repeat every three cells.
         singles = (parities(puzzle, [cell]) for cell in puzzle.holes or [(n % 3, n // 3) for n in range(9)])
         context.prove(1 if parities(puzzle, puzzle.pegs) in singles else 2)
     if context.closed:
         return Answer.unsettled(context)
-    context.check()
     if known is None:
         first = puzzle.objectives[0] if objective is Objective.MOVES else objective
         known = Sweep(puzzle, first, context.limits).best_game()

@@ -148,7 +148,9 @@ class _Watch:
             self._deadline = pickle.loads(self._kept.pop("_deadline"))
         if now > self._interrupted_at + 1:
             return Stop.INTERRUPTED
-        if now > self._deadline + _GRACE_SECONDS:
+        if now > self._deadline + _GRACE_SECONDS and (
+            self._kept or now > self._began + 1
+        ):  # Let it leave last words.
             return Stop.TIME
         if self._megabytes is not None or now > self._began + 0.2:  # A short run need not load psutil.
             import psutil
