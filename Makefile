@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint wheel bench
+.PHONY: demo test test-slow lint wheel bench
 
 demo: .venv/.installed
 	$(BIN)/pegarrow solve condenser --method cpsat
@@ -10,8 +10,13 @@ demo: .venv/.installed
 	$(BIN)/pegarrow count condenser --method cpsat
 	$(BIN)/pegarrow audit condenser solitar --method cpsat
 
+# Many tests start the command, which is quicker from bytecode.
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest -q -n 2
+	$(BIN)/python -m compileall -q models runners data
+	$(BIN)/python -m pytest -q -n 2 --dist worksteal -m "not slow"
+
+test-slow: .venv/.installed-dev
+	$(BIN)/python -m pytest -q -n 2 --dist worksteal -m slow
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -35,11 +35,13 @@ def succeeds(command, page, folder):
 
 
 @pages_with("sh")
+@pytest.mark.slow
 def test_commands(page, tmp_path):
     succeeds(["bash", "-exo", "pipefail", "-c", "".join(blocks(page, "sh"))], page, tmp_path)
 
 
 @pages_with("python")
+@pytest.mark.slow
 def test_python(page, tmp_path):
     succeeds([sys.executable, "-c", "".join(blocks(page, "python"))], page, tmp_path)
 

@@ -28,6 +28,7 @@ def test_polyomino_census():
     assert " ".join(last.split()) == "6 35 1: 7, 2: 24, 3: 4"
 
 
+@pytest.mark.slow
 def test_a_sound_formulation_is_compared(tmp_path):
     out = python("examples/try_formulation.py", "--budget", 3, "--sides", 3, "--out", tmp_path).stdout
     assert ["new", "3.0"] in [line.split()[:2] for line in out.splitlines()]
@@ -41,6 +42,7 @@ def test_a_broken_formulation_is_not_compared(tmp_path):
     assert not (tmp_path / "runs").exists()
 
 
+@pytest.mark.slow
 def test_the_benchmark_measures_what_it_can_and_skips_absent_peers(tmp_path):
     rows = [f"--row={row}" for row in ("condenser", "block", "king", "ipc", "start-up")]
     done = python("-m", "benchmarks", *rows, "--seeds", 1, "--out", tmp_path)

@@ -35,6 +35,7 @@ EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("own_*.py"))
         ("TIMEOUT_AS_INFEASIBLE", 1),
     ],
 )
+@pytest.mark.slow
 def test_the_default_campaign_catches_and_shrinks(name, at_most):
     (found,) = campaign([f"{BROKEN}:{name}"]).disagreements
     assert found.methods[-1].endswith(name)

@@ -28,6 +28,7 @@ CENSUS = {
 
 
 @pytest.mark.parametrize("method", ["auto", "sweep", "backtracking"])
+@pytest.mark.slow
 def test_the_polyomino_census(method):
     for cells, expected in CENSUS.items():
         assert Counter(pegarrow.solve(shape, method=method).value for shape in polyominoes(cells)) == expected
@@ -44,6 +45,7 @@ def test_the_triangle(method, vacancy, games, stuck):
 
 
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.slow
 def test_engines_agree_on_english_middle_games(seed):
     start = generate_peg(11, board=pegarrow.load("english"), solvable=True, seed=seed)
     last = referee(start).solution.jumps[-1][1]
