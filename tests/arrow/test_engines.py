@@ -23,6 +23,7 @@ def analyse(puzzle):
 
 @settings(max_examples=150)
 @given(arrow_puzzles(8))
+@pytest.mark.slow
 def test_pruning_and_floors_lose_no_solution(puzzle):
     analysis, solutions = analyse(puzzle), every_solution(puzzle)
     assert all(analysis.arcs.has_edge(*arc) for solution in solutions for arc in pairwise(solution.path))
@@ -37,6 +38,7 @@ def test_pruning_and_floors_lose_no_solution(puzzle):
                 assert all(sum(costs[k:]) >= floor for k, floor in enumerate(sweep.lower))
 
 
+@pytest.mark.slow
 def test_pruning_and_floors_do_something():
     puzzle = pegarrow.load("condenser")
     analysis = analyse(puzzle)

@@ -51,6 +51,7 @@ def test_the_same_models_pass_without_their_mistake(method):
     assert campaign([method], budget=4).passed
 
 
+@pytest.mark.slow
 def test_a_disagreement_is_saved_with_a_command_that_repeats_it(tmp_path):
     done = run("audit", "--method", f"{BROKEN}:HORIZON_SHORT", cwd=tmp_path)
     assert done.returncode == 1 and "DISAGREEMENT" in done.stdout

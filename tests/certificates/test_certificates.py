@@ -29,6 +29,7 @@ def satisfiable(rival):
 
 @settings(max_examples=120)
 @given(arrow_puzzles(6) | peg_puzzles(6))
+@pytest.mark.slow
 def test_each_formula_is_satisfiable_exactly_when_backtracking_finds_a_rival(puzzle):
     for objective in puzzle.objectives:
         for rival in rivals(referee(puzzle, objective)):

@@ -20,6 +20,7 @@ TIP_TO_TIP = pegarrow.load("triangle", vacancy="a1", finish="a1")
 
 @settings(max_examples=40)
 @given(peg_puzzles(8))
+@pytest.mark.slow
 def test_the_sweep_with_every_hint_agrees_with_backtracking(puzzle):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(arguments, "PAGODAS_FROM", 0)

@@ -184,6 +184,7 @@ def same_or_refused(text, puzzle):
 
 @settings(max_examples=4000)
 @given(st.sampled_from(ACCEPTED), st.sampled_from(STRAY_MARKS), st.floats(0, 1))
+@pytest.mark.slow
 def test_one_stray_mark_never_makes_another_puzzle(form, mark, share):
     text, puzzle = form
     place = round(share * len(text))
@@ -192,6 +193,7 @@ def test_one_stray_mark_never_makes_another_puzzle(form, mark, share):
 
 @settings(max_examples=2000)
 @given(st.sampled_from(ACCEPTED), st.sampled_from(STRAY_LINES), st.integers(0, 9))
+@pytest.mark.slow
 def test_one_stray_line_never_makes_another_puzzle(form, line, place):
     lines = form[0].split("\n")
     same_or_refused("\n".join([*lines[:place], line, *lines[place:]]), form[1])

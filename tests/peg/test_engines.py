@@ -62,6 +62,7 @@ def test_fewest_moves_on_a_symmetric_board():
         assert pegarrow.solve(puzzle, "moves").value == referee(puzzle, "moves").value
 
 
+@pytest.mark.slow
 def test_sweeps_go_past_64_holes_and_64_bits():
     pairs = PegPuzzle(
         [(8 * n + dx, 0) for n in range(3) for dx in (0, 1)] + [(x, 9) for x in range(0, 300, 4)]
@@ -166,6 +167,7 @@ def test_the_plain_meeting_finds_the_fewest_moves(board, seed, monkeypatch):
 
 @settings(max_examples=300)
 @given(peg_puzzles(7).filter(lambda puzzle: puzzle.target is not None))
+@pytest.mark.slow
 def test_the_plain_meeting_settles_exactly_the_solvable_targets(puzzle):
     _, context = prepare(puzzle, Question(Task.SOLVE, Objective.MOVES), {})
     board, expected = Window(puzzle), referee(puzzle, "moves")

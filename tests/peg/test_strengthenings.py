@@ -83,6 +83,7 @@ def test_pagodas_and_move_bounds_cut_no_solution(puzzle):
 
 
 @pytest.mark.parametrize("method", STRENGTHENED, ids=lambda method: method.name)
+@pytest.mark.slow
 def test_each_switch_alone_and_none_at_all(method):
     for puzzle in SYMMETRIC:
         for objective in set(puzzle.objectives) & set(method.objectives):
@@ -93,6 +94,7 @@ def test_each_switch_alone_and_none_at_all(method):
                 assert (result.status, result.value) == (expected.status, expected.value), switches
 
 
+@pytest.mark.slow
 def test_counts_still_prove_when_no_quick_try_succeeds(monkeypatch):
     hasty = counts.Tuning(quick_horizon=1, narrow_from=1)
     monkeypatch.setattr(counts, "Tuning", lambda: hasty)

@@ -92,6 +92,7 @@ def test_counts_that_differ_are_both_disputed(tmp_path):
     assert list(report(tmp_path).flagged["flag"]) == ["disputed"] * 2
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_every_output(tmp_path):
     for pegs in (2, 3):
         save(tmp_path, HOSTILE, pegs, 1.0)
@@ -108,6 +109,7 @@ def test_names_stay_text_in_every_output(tmp_path):
     assert "&lt;script&gt;alert(1)" in browse(out / "report.html")
 
 
+@pytest.mark.slow
 def test_a_users_matplotlibrc_and_an_unwritable_home_change_nothing(tmp_path, monkeypatch):
     save(tmp_path, "A_1 & B", 2, 1.0, question="count")
     chosen = report(tmp_path, entrants="A*", instances="row*", questions="count", group_by="size")

@@ -65,6 +65,7 @@ def key(method, instance="solitar"):
     return plan({"instances": instance, "entrants": [method]})[0].key
 
 
+@pytest.mark.slow
 def test_a_scripts_method_runs_and_another_process_reuses_its_record(home):
     for reused in "01":
         env = os.environ | {"PYTHONHASHSEED": f"1{reused}"}
@@ -105,6 +106,7 @@ def test_the_key_follows_whatever_the_method_reaches(home, monkeypatch, file, ol
     assert current() != before
 
 
+@pytest.mark.slow
 def test_examples_and_shipped_methods_run_as_objects_and_use_leaves_their_keys_alone(tmp_path):
     examples = sorted((Path(__file__).parents[2] / "examples").glob("own_*.py"))
     methods = [runpy.run_path(str(path))["METHOD"] for path in examples]

@@ -75,6 +75,7 @@ def saved(home):
     return {path.name: path.read_bytes() for path in (home / "out" / "runs").glob("*.json")}
 
 
+@pytest.mark.slow
 def test_every_misbehaviour_becomes_a_labelled_record(home):
     names = ["cpsat-textbook", *(f"unruly.py:{name}" for name in ("HANG", "HOG", "ABORT", "RAISE", "LIE"))]
     compare(write_study(home, names, limits="{ time = 2, memory = 200 }"), home / "out", jobs=1)
@@ -147,6 +148,7 @@ def start(home, *more):
 
 
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGKILL, -9), (signal.SIGTERM, 130)])
+@pytest.mark.slow
 def test_a_killed_study_leaves_no_child_no_record_and_no_lock(home, number, status):
     write_study(home, '"unruly.py:HANG"')
     with start(home) as study:
@@ -160,6 +162,7 @@ def test_a_killed_study_leaves_no_child_no_record_and_no_lock(home, number, stat
     assert compare({"instances": "solitar", "entrants": [echo("echo")]}, home / "out", jobs=1).done == 1
 
 
+@pytest.mark.slow
 def test_a_study_goes_on_where_it_stopped_and_reruns_a_changed_model(home):
     study = write_study(home, '"unruly.py:SLOW"', seeds=list(range(8)))
     with start(home, "--jobs", "1") as process:
@@ -315,11 +318,13 @@ def test_bundled_studies_plan(name):
     assert len(plan(name)) > 50
 
 
+@pytest.mark.slow
 def test_a_quick_look_needs_no_file():
     done = run("compare", "condenser", "--method", "auto", "--method", "backtracking", "--jobs", 1)
     assert done.returncode == 0 and "virtual best" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_every_record(home, monkeypatch):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -93,6 +93,7 @@ def test_a_suites_known_answer_is_checked(tmp_path):
     assert flagged["entrant"].item() == "1" and "the known answer" in flagged["why"].item()
 
 
+@pytest.mark.slow
 def test_records_hold_the_settings_that_ran_and_the_cpu_time(tmp_path):
     def delegate(puzzle, question, context):
         import subprocess

@@ -28,7 +28,7 @@ Command = TypeVar("Command", bound=Callable[..., None])
 _GRACE_SECONDS = 0.3  # For the child to stop by itself at a time limit; at an interrupt, it has a second.
 _MEMORY_SLACK = 1.04
 _POLL_SECONDS = 0.01
-_HEADER = struct.Struct("16sQ")
+_HEADER = struct.Struct("Q")
 
 _pipe: int | None = None  # In the child.
 
@@ -36,12 +36,13 @@ _pipe: int | None = None  # In the child.
 def keep(**values: object) -> None:
     """Leave these with the parent. `last_words(stopped, **the rest)` prints the best so far, and gives the status."""
     if _pipe is not None:
+        data = pickle.dumps(
+            {name: pickle.dumps(value) for name, value in values.items()}
+        )  # All arrive, or none.
+        message = memoryview(_HEADER.pack(len(data)) + data)
         with signals.held():  # Half a message would garble the rest.
-            for name, value in values.items():
-                data = pickle.dumps(value)
-                message = memoryview(_HEADER.pack(name.encode(), len(data)) + data)
-                while message:
-                    message = message[os.write(_pipe, message) :]
+            while message:
+                message = message[os.write(_pipe, message) :]
 
 
 def allow(seconds: float) -> None:
@@ -135,10 +136,10 @@ class _Watch:
             return False
         self._buffer += (data := os.read(self._pipe, 2**20))
         while len(self._buffer) >= _HEADER.size:
-            name, size = _HEADER.unpack_from(self._buffer)
+            (size,) = _HEADER.unpack_from(self._buffer)
             if len(self._buffer) < (end := _HEADER.size + size):
                 break
-            self._kept[name.rstrip(b"\0").decode()] = bytes(self._buffer[_HEADER.size : end])
+            self._kept |= pickle.loads(self._buffer[_HEADER.size : end])
             del self._buffer[:end]
         return True if data else None
 
