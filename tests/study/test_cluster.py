@@ -34,6 +34,7 @@ def empty_cluster(**more):
 
 
 @pytest.mark.parametrize("role", ["scheduler", "worker"])
+@pytest.mark.slow
 def test_a_process_without_pegarrow_is_named(tmp_path, role):
     with empty_cluster() as cluster:
         command = [sys.executable, "-c", WITHOUT_PEGARROW, *[cluster.scheduler_address] * (role == "worker")]
@@ -50,6 +51,7 @@ def test_a_process_without_pegarrow_is_named(tmp_path, role):
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="it makes the keys")
+@pytest.mark.slow
 def test_a_cluster_with_tls_and_no_worker_yet_says_so_and_goes_on(tmp_path, caplog):
     key, cert = str(tmp_path / "key.pem"), str(tmp_path / "cert.pem")
     make = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN=test"
