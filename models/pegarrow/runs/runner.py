@@ -146,14 +146,9 @@ def answer(puzzle: Puzzle, method: Method, context: Context) -> Result[Any]:
         value=context.value,
         bound=None if status is Status.INFEASIBLE else context.bound,
         solution=context.best,
-        method=context.method,
-        seconds=context.limits.elapsed,
         stop=ending.stop if settled else unsettled_stop,
         reason=(None if context.closed else last_word.reason) or ending.reason,
-        statistics=context.statistics,
-        stages=tuple(context.stages),
-        solver=context.solver,
-        settings=tuple(context.settings),
+        **_how_it_ran(context),
     )
     if ending.by_keyboard:
         raise Interrupted(result)
@@ -251,6 +246,18 @@ def _warn_of_unused_parameters(context: Context) -> None:
         )
 
 
+def _how_it_ran(context: Context) -> dict[str, Any]:
+    """The fields that a result and a count both take from the context."""
+    return {
+        "method": context.method,
+        "seconds": context.limits.elapsed,
+        "statistics": context.statistics,
+        "stages": tuple(context.stages),
+        "solver": context.solver,
+        "settings": tuple(context.settings),
+    }
+
+
 def _status(answer: Answer, context: Context) -> Status:
     if context.best is None:
         return Status.INFEASIBLE if answer.status == Status.INFEASIBLE else Status.UNKNOWN
@@ -281,14 +288,9 @@ def _counted(puzzle: Puzzle, context: Context, ending: _Ending) -> Count:
         status=CountStatus.EXACT if ending.stop is Stop.FINISHED else CountStatus.AT_LEAST,
         count=context.count,
         paths=context.question.paths,
-        method=context.method,
-        seconds=context.limits.elapsed,
         stop=ending.stop,
         reason=ending.reason,
-        statistics=context.statistics,
-        stages=tuple(context.stages),
-        solver=context.solver,
-        settings=tuple(context.settings),
+        **_how_it_ran(context),
     )
     if ending.by_keyboard:
         raise Interrupted(result)
