@@ -1,5 +1,7 @@
 """Each stage of each portfolio, forced on puzzles small enough for backtracking."""
 
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import islice
 
@@ -11,6 +13,7 @@ from pegarrow import Method, PegPuzzle, Question, Task
 from pegarrow.arrow import portfolio as arrows
 from pegarrow.core.portfolio import count_by, solve_by
 from pegarrow.modelling import peg as peg_parts
+from pegarrow.peg import cpsat_portfolio
 from pegarrow.peg import portfolio as pegs
 from pegarrow.peg.switches import EVERY_SWITCH
 from pegarrow.runs.options import prepare
@@ -46,10 +49,10 @@ def each_stage_is_sound(puzzle, stages_of):
         assert result.settled, stage  # The last stage is complete.
 
 
-@pytest.mark.parametrize("stages_of", [pegs.auto_stages, pegs.cpsat_stages])
+@pytest.mark.parametrize("stages_of", [pegs.auto_stages, cpsat_portfolio.cpsat_stages])
 def test_peg_stages(stages_of, monkeypatch):
-    monkeypatch.setattr(pegs, "SHORT_HORIZONS_FROM", 1)
-    monkeypatch.setattr(pegs, "count", lambda: range(1))
+    monkeypatch.setattr(cpsat_portfolio, "SHORT_HORIZONS_FROM", 1)
+    monkeypatch.setattr(cpsat_portfolio, "count", lambda: range(1))
     settings(max_examples=30)(given(peg_puzzles(6))(lambda puzzle: each_stage_is_sound(puzzle, stages_of)))()
 
 
@@ -78,6 +81,14 @@ def test_the_default_without_the_referee_agrees_with_it(monkeypatch):
     for objective in sample.objectives:
         result = pegarrow.solve(sample, objective)
         assert result.value == referee(sample, objective).value and "backtracking" not in result.stages
+
+
+def test_the_default_is_listed_first_and_loads_no_model_for_a_small_puzzle():
+    assert [pegarrow.methods(kind)[0].name for kind in ("arrow", "peg")] == ["auto", "auto"]
+    script = "import sys, pegarrow; pegarrow.solve(pegarrow.load('solitar')); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "pegarrow.peg.portfolio" in loaded
+    assert not {"pegarrow.peg.methods", "pegarrow.peg.formulations", "numba"} & set(loaded)
 
 
 def test_a_split_count_names_every_stage_and_is_checked_by_none_of_them():

@@ -1,4 +1,4 @@
-"""The peg methods that are made of formulations, strategies and portfolios."""
+"""The peg methods that are made of CP-SAT formulations and strategies."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +8,7 @@ from pegarrow.core.method import Method, Solve
 from pegarrow.core.portfolio import Stage, solve_by
 from pegarrow.core.questions import Objective, Question
 from pegarrow.cpsat.formulation import directly, formulation
-from pegarrow.peg import portfolio
+from pegarrow.peg import cpsat_portfolio
 from pegarrow.peg.formulations.jumps import JUMPS
 from pegarrow.peg.formulations.sequence import SEQUENCE
 from pegarrow.peg.formulations.steps import STEPS
@@ -24,7 +24,7 @@ _USES = ("cp-sat", "window", "invariants")
 
 def _strengthened(name: str, solve: Callable[..., Answer | None]) -> Solve:
     """Group by group, the invariants and then `solve`."""
-    stages = [*(Stage(name, stage.run) for stage in portfolio.INVARIANTS), Stage(name, solve)]
+    stages = [*(Stage(name, stage.run) for stage in cpsat_portfolio.INVARIANTS), Stage(name, solve)]
 
     def run(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
         return solve_apart(partial(solve_by, stages), puzzle, question, context)
@@ -33,25 +33,15 @@ def _strengthened(name: str, solve: Callable[..., Answer | None]) -> Solve:
 
 
 METHODS = [
-    Method(
-        "auto",
-        "peg",
-        "cheap refutations, then whatever answers soonest",
-        _OBJECTIVES,
-        solve=portfolio.solve_automatically,
-        solutions=portfolio.list_automatically,
-        count=portfolio.count_automatically,
-        uses=(*_USES, "levels", "backtracking"),
-    ),
     formulation(
         "cpsat",
         "peg",
-        portfolio.build_for_cpsat,
+        cpsat_portfolio.build_for_cpsat,
         _OBJECTIVES,
         summary="the best formulation for the question",
         switches=EVERY_SWITCH,
         uses=(*_USES, "networkx"),
-        strategy=portfolio.solve_with_cpsat,
+        strategy=cpsat_portfolio.solve_with_cpsat,
     ),
     TEXTBOOK.method(
         "cpsat-textbook",
@@ -72,7 +62,7 @@ METHODS = [
         for name, summary, model, solve in (
             ("cpsat-sequence", "one jump a step, strengthened", SEQUENCE, directly(SEQUENCE.build)),
             ("cpsat-jumps", "jump variables only; positions are sums", JUMPS, directly(JUMPS.build)),
-            ("cpsat-steps", "independent jumps share a step", STEPS, portfolio.solve_with_steps),
+            ("cpsat-steps", "independent jumps share a step", STEPS, cpsat_portfolio.solve_with_steps),
         )
     ),
     Method(
@@ -87,13 +77,13 @@ METHODS = [
     formulation(
         "cpsat-moves",
         "peg",
-        portfolio.build_moves,
+        cpsat_portfolio.build_moves,
         [Objective.MOVES],
         summary="a whole move a step",
         counts=False,
         switches=EVERY_SWITCH,
         uses=(*_USES, "networkx"),
         options=(HORIZON,),
-        strategy=portfolio.solve_with_cpsat,
+        strategy=cpsat_portfolio.solve_with_cpsat,
     ),
 ]

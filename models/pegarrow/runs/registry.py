@@ -24,6 +24,7 @@ _ENGINES: dict[Kind, dict[str, str]] = {
         "plain-sat": "pegarrow.certificates.making.sat",
     },
     "peg": {
+        "auto": "pegarrow.peg.portfolio",
         "networkx": "pegarrow.peg.reachability",
         "backtracking": "pegarrow.peg.backtracking",
         "sweep": "pegarrow.peg.search.sweep",
@@ -40,9 +41,7 @@ def methods(kind: Kind | None = None) -> list[Method]:
     if kind is not None and kind not in _ENGINES:
         raise UsageError(f"unknown kind of puzzle {kind!r}; use arrow or peg")
     kinds = list(_ENGINES) if kind is None else [kind]
-    homes = [
-        (each, home) for each in kinds for home in (f"pegarrow.{each}.methods", *_ENGINES[each].values())
-    ]
+    homes = [(each, home) for each in kinds for home in _homes(each)]
     return [method for each, home in homes for method in _held_by(home) if method.puzzle == each]
 
 
@@ -71,13 +70,22 @@ def find(name: str | Method, kind: Kind, question: Question) -> Method:
     raise UsageError(f"{fault} '{question}' for {kind} puzzles; these can: {able}")
 
 
+def _home(kind: Kind, name: str) -> str:
+    return _ENGINES[kind].get(name, f"pegarrow.{kind}.methods")
+
+
+def _homes(kind: Kind) -> Iterable[str]:
+    """In the order of listing, which `auto` leads."""
+    return dict.fromkeys(_home(kind, name) for name in ("auto", "cpsat", *_ENGINES[kind]))
+
+
 def _held_by(module: str) -> Iterable[Method]:
     found: Iterable[Method] = importlib.import_module(module).METHODS
     return found
 
 
 def shipped(kind: Kind, name: str) -> list[Method]:
-    held = _held_by(_ENGINES[kind].get(name, f"pegarrow.{kind}.methods"))
+    held = _held_by(_home(kind, name))
     return [method for method in held if (method.puzzle, method.name) == (kind, name)]
 
 

@@ -1,0 +1,115 @@
+"""What `cpsat` tries for which peg puzzle, with every threshold. Efforts are in deterministic seconds."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.portfolio import Stage, solve_by
+from pegarrow.core.questions import Objective, Question, Task
+from pegarrow.core.results import Status
+from pegarrow.cpsat.formulation import directly
+from pegarrow.cpsat.model import Model
+from pegarrow.peg.analysis.window import window_of
+from pegarrow.peg.first_solution import plain_solution
+from pegarrow.peg.formulations.moves import MOVES
+from pegarrow.peg.formulations.sequence import SEQUENCE
+from pegarrow.peg.formulations.steps import STEPS
+from pegarrow.peg.formulations.variables import most_jumps
+from pegarrow.peg.puzzle import PegPuzzle
+from pegarrow.peg.strategies import counts_then_order, deepening, invariants, short_horizons, splitting
+from pegarrow.peg.switches import HORIZON
+
+UNPREPARED_PEGS = 14  # Up to here, the complete steps model is solved before presolve or counts would help.
+CROWDED = 0.75  # The share of cells with pegs, from which on counts nearly always find a game first.
+SHORT_HORIZONS = ((0.4, 12), (0.6, 20))  # A share of the full horizon, and the most steps.
+SHORT_HORIZONS_FROM = 11  # Jumps in the longest game.
+FIRST_EFFORT = 2.0
+
+
+def _is_crowded(puzzle: PegPuzzle, context: Context) -> bool:
+    return len(puzzle.pegs) > CROWDED * len(window_of(puzzle, context).cells)
+
+
+def _short_horizons(puzzle: PegPuzzle) -> list[int]:
+    horizons = {short_horizons.horizon_of(puzzle, *each) for each in SHORT_HORIZONS}
+    return sorted(horizons) if most_jumps(puzzle) >= SHORT_HORIZONS_FROM else []
+
+
+INVARIANTS = [Stage("invariants", invariants.by_counting), Stage("invariants", invariants.by_pagoda)]
+
+
+def _steps(horizon: int, effort: float, **settings: object) -> Stage:
+    return Stage("cpsat-steps", partial(short_horizons.improve, horizon=horizon, effort=effort, **settings))  # type: ignore[arg-type]
+
+
+def cpsat_turns(puzzle: PegPuzzle, context: Context) -> Iterator[Stage]:
+    """Neither counts nor steps always wins, so they take turns with growing effort."""
+    crowded, full = _is_crowded(puzzle, context), most_jumps(puzzle)
+    parameters = short_horizons.UNPREPARED if len(puzzle.pegs) <= UNPREPARED_PEGS else None
+    if not (puzzle.has_goal or crowded):
+        yield Stage(
+            "cpsat-steps", partial(short_horizons.glance, share=0.7, longest=12, breadth=2.5, effort=0.3)
+        )
+        if parameters:
+            yield _steps(full, 4 * FIRST_EFFORT, parameters=parameters)
+    for effort in (FIRST_EFFORT * 3 ** min(turn, 20) for turn in count()):
+        yield Stage("cpsat-counts", partial(counts_then_order.solve, effort=effort * (4 if crowded else 1)))
+        yield from (_steps(horizon, effort / 2, parameters=parameters) for horizon in _short_horizons(puzzle))
+        yield _steps(full, 2 * effort, parameters=parameters)
+
+
+def _first_solution(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
+    plain = plain_solution(_cpsat_whole, puzzle, context)
+    return Answer(Status.FEASIBLE if plain.solution else Status.INFEASIBLE, reason=plain.reason)
+
+
+def cpsat_stages(puzzle: PegPuzzle, question: Question, context: Context) -> Iterator[Stage]:
+    yield from INVARIANTS
+    if question.objective is Objective.MOVES:
+        yield Stage("cpsat-moves", _first_solution)
+        yield Stage("cpsat-moves", deepening.fewest_moves)
+    elif question.objective is Objective.STUCK:
+        yield Stage("cpsat-sequence", deepening.soonest_stuck)
+    else:
+        yield from cpsat_turns(puzzle, context)
+
+
+def _cpsat_whole(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
+    return solve_by(cpsat_stages(puzzle, question, context), puzzle, question, context)
+
+
+def solve_with_cpsat(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
+    return splitting.solve_apart(_cpsat_whole, puzzle, question, context)
+
+
+def build_for_cpsat(puzzle: PegPuzzle, question: Question, context: Context) -> Model:
+    if question.objective is Objective.MOVES:
+        context.method = "cpsat-moves"
+        return build_moves(puzzle, question, context)
+    one_a_step = question.task is not Task.SOLVE or question.objective is Objective.STUCK
+    context.method = "cpsat-sequence" if one_a_step else "cpsat-steps"
+    return (SEQUENCE if one_a_step else STEPS).build(puzzle, question, context)
+
+
+def build_moves(puzzle: PegPuzzle, question: Question, context: Context) -> Model:
+    pegs_left = (
+        None
+        if puzzle.has_goal
+        else plain_solution(_cpsat_whole, puzzle, context, names_the_answer=False).pegs_left
+    )
+    return MOVES.build(puzzle, question, context, pegs_left=pegs_left)
+
+
+def steps_stages(puzzle: PegPuzzle, question: Question, context: Context) -> Iterator[Stage]:
+    """For `cpsat-steps`: short horizons first, unless it was given one."""
+    if question.objective is not Objective.STUCK and context.options.get(HORIZON.name) is None:
+        parameters = short_horizons.UNPREPARED if len(puzzle.pegs) <= UNPREPARED_PEGS else None
+        yield from (
+            _steps(horizon, horizon / 2, parameters=parameters) for horizon in _short_horizons(puzzle)
+        )
+    yield Stage("cpsat-steps", directly(STEPS.build))
+
+
+def solve_with_steps(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
+    return solve_by(steps_stages(puzzle, question, context), puzzle, question, context)
