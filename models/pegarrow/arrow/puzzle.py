@@ -63,6 +63,14 @@ class ArrowSolution:
         if not is_frozen(self.path):
             object.__setattr__(self, "path", tuple(as_cell(cell, "a cell of the path") for cell in self.path))
 
+    @staticmethod
+    def of_tuples(presses: tuple[tuple[int | None, ...], ...], path: Path) -> ArrowSolution:
+        """With no conversion, for an engine that lists solutions by the million."""
+        solution = object.__new__(ArrowSolution)
+        object.__setattr__(solution, "presses", presses)
+        object.__setattr__(solution, "path", path)
+        return solution
+
 
 @dataclass(frozen=True, init=False)
 class ArrowPuzzle(Pictured):

@@ -108,7 +108,7 @@ class Context:
         """Record that there are at least `count` solutions."""
         if count > self.count:
             self.count = printable(index(count))
-            self._report()
+            self._announce()
 
     def accept(self, answer: Answer) -> Answer:
         """Take in a method's last word, unless its own solutions contradict it."""
@@ -163,6 +163,9 @@ class Context:
     def _report(self) -> None:
         if self._better(self.value, self.bound):
             raise CheckError(f"{self.method} claims the bound {self.bound}, but found the value {self.value}")
+        self._announce()
+
+    def _announce(self) -> None:
         self.credit()
         if self.observer is not None:
             self.observer(self.progress)

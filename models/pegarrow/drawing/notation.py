@@ -1,9 +1,11 @@
 """Moves and claims in words."""
 
+from functools import partial
+
 from pegarrow.core.questions import Objective
 from pegarrow.core.results import AnyResult, Count, Status
 from pegarrow.peg.holes import hole_name
-from pegarrow.peg.puzzle import PegPuzzle, PegSolution
+from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution
 
 _UNITS = {
     Objective.PRESSES: ("press", "presses"),
@@ -17,8 +19,16 @@ _UNITS = {
 
 
 def moves(puzzle: PegPuzzle, solution: PegSolution) -> list[str]:
+    return "".join(map(partial(jump_after, puzzle), (None, *solution.jumps), solution.jumps)).split()
+
+
+def jump_after(puzzle: PegPuzzle, last: Jump | None, jump: Jump) -> str:
+    """What a jump adds to the text of a game: it goes on with the last one's move, or begins another."""
     joint = ">" if puzzle.holes is None else "-"  # A hyphen would run into a minus sign.
-    return [joint.join(hole_name(puzzle, cell) for cell in move) for move in solution.moves]
+    onward = joint + hole_name(puzzle, jump[1])
+    if last is not None and last[1] == jump[0]:
+        return onward
+    return " " * (last is not None) + hole_name(puzzle, jump[0]) + onward
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:

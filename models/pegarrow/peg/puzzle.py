@@ -56,6 +56,13 @@ class PegSolution:
         if not (is_frozen(self.jumps) and all(len(jump) == 2 for jump in self.jumps[:1])):
             object.__setattr__(self, "jumps", tuple(map(_as_jump, self.jumps)))
 
+    @staticmethod
+    def of_tuples(jumps: tuple[Jump, ...]) -> PegSolution:
+        """With no conversion, for an engine that lists games by the million."""
+        solution = object.__new__(PegSolution)
+        object.__setattr__(solution, "jumps", jumps)
+        return solution
+
     @property
     def moves(self) -> list[list[Cell]]:
         """Runs of consecutive jumps by one peg, each as the cells that the peg visits."""

@@ -3,10 +3,8 @@
 import math
 import threading
 from collections.abc import Callable, Mapping
-from functools import cache, lru_cache
 from typing import Any, TypedDict
 
-from pegarrow.arrow.puzzle import ArrowPuzzle, Path
 from pegarrow.core.context import Context, Parameter, Progress, Setting
 from pegarrow.core.errors import CheckError, UsageError
 from pegarrow.core.limits import Limits
@@ -17,8 +15,7 @@ from pegarrow.cpsat.formulation import on_solver
 from pegarrow.cpsat.parameters import Parameters, check_parameters
 from pegarrow.puzzles import Puzzle, Solution
 from pegarrow.runs import registry
-
-_PATHS_REMEMBERED = 64  # Methods give the press vectors of one path together, so a few are enough.
+from pegarrow.runs.replays import replayer
 
 
 class Options(TypedDict, total=False):
@@ -51,7 +48,7 @@ def prepare(puzzle: Puzzle, question: Question, options: Options) -> tuple[Metho
         method = on_solver(method, solver)
     context = Context(
         question=question,
-        replay=_replayer(puzzle, question, method),
+        replay=replayer(puzzle, question, method.name),
         method=method.name,
         limits=limits,
         workers=options.get("workers", 1),
@@ -141,28 +138,3 @@ def _check_solver(name: str, options: Mapping[str, Any]) -> None:
             raise UsageError(f"{name} runs with one worker")
         if options.get("log") and OTHERS[name].logging is None:
             raise UsageError(f"{name} keeps no log")
-
-
-def _replayer(puzzle: Puzzle, question: Question, method: Method) -> Callable[[Any], int | None]:
-    """The check that every solution passes before anyone sees it."""
-    check_path = _path_checker(puzzle) if isinstance(puzzle, ArrowPuzzle) else None
-
-    objective = Objective.ANY if question.objective.is_the_models else question.objective
-
-    def replay(solution: Any) -> int | None:
-        try:
-            value = puzzle.replay(solution, objective)
-            if check_path is not None:
-                check_path(solution.path)
-        except CheckError as error:
-            raise CheckError(f"{method.name} gave a wrong solution: {error}") from None
-        return value
-
-    return replay
-
-
-def _path_checker(puzzle: ArrowPuzzle) -> Callable[[Path], None]:
-    from pegarrow.arrow.analysis import graph  # Loaded late: peg runs need no networkx.
-
-    arcs = cache(lambda: graph.possible_arrows(puzzle))
-    return lru_cache(_PATHS_REMEMBERED)(lambda path: graph.check_path(puzzle, arcs(), path))

@@ -27,8 +27,14 @@ def printable(text: str) -> str:
 
 
 def emit(text: str) -> None:
+    emit_own(printable(text))
+
+
+def emit_own(text: str) -> None:
+    """For text that holds nothing from a user's file."""
     try:
-        print(printable(text), flush=True)
+        sys.stdout.write(text + "\n")
+        sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the flush at exit would complain.
         sys.exit(Exit.SETTLED)

@@ -2,21 +2,25 @@
 
 import json
 import sys
+from collections.abc import Callable
 from contextlib import closing
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
 import click
 
 import pegarrow
-from pegarrow import ArrowSolution, Incomplete, PegPuzzle, PegSolution, Stopped, Task
+from pegarrow import ArrowSolution, Incomplete, PegPuzzle, Stopped, Task
 from pegarrow.drawing import notation
-from pegarrow.formats import classic, records
-from pegarrow.puzzles import Puzzle, Solution, ask
+from pegarrow.formats import classic
+from pegarrow.puzzles import Puzzle, ask
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli import console, progress, supervision
 from pegarrow_runners.cli.arguments import Format
 from pegarrow_runners.cli.console import Exit
+
+_PIECES_REMEMBERED = 10_000
 
 
 @click.command("enumerate", epilog=arg.INPUT_HELP)
@@ -39,8 +43,8 @@ def enumerate_(limit: int | None, paths: bool, form: Format, **shared: Any) -> N
             closing(pegarrow.solutions(puzzle, paths=paths, **options)) as stream,
         ):
             line.describe = lambda: f"{listed:,} so far"
-            for solution in islice(stream, limit):
-                console.emit(_entry(puzzle, solution, form))
+            for entry in map(_writer(puzzle, form), islice(stream, limit)):
+                console.emit_own(entry)
                 listed += 1
                 if listed < 100 or not listed % 100:
                     supervision.keep(listed=listed)
@@ -60,13 +64,24 @@ def _cut_short(stopped: Stopped, form: Format, listed: int) -> None:
     (console.tell if form is Format.JSON else console.emit)(classic.total(listed, exact=False))
 
 
-def _entry(puzzle: Puzzle, solution: Solution, form: Format) -> str:
-    if form is Format.JSON:
-        return json.dumps(records.solution_record(solution))
-    if isinstance(puzzle, PegPuzzle) and isinstance(solution, PegSolution):
-        return " ".join(notation.moves(puzzle, solution)) or "(no jump)"
-    assert isinstance(solution, ArrowSolution)
+def _writer(puzzle: Puzzle, form: Format) -> Callable[[Any], str]:
+    """Solutions are made of few different jumps, rows and cells, so the text of each is remembered."""
+    remembered = lru_cache(_PIECES_REMEMBERED)
+    if isinstance(puzzle, PegPuzzle):
+        if form is Format.JSON:
+            jump = remembered(lambda ends: json.dumps([list(map(int, cell)) for cell in ends]))
+            return lambda game: f'{{"jumps": [{", ".join(map(jump, game.jumps))}]}}'
+        words = remembered(partial(notation.jump_after, puzzle))
+        return lambda game: "".join(map(words, (None, *game.jumps), game.jumps)) or "(no jump)"
     if form is Format.CLASSIC:
-        return classic.block(solution)
-    rows = (" ".join("x" if times is None else str(times) for times in row) for row in solution.presses)
-    return " / ".join(rows) + "   path " + " ".join(f"{x},{y}" for x, y in solution.path)
+        return classic.block
+    if form is Format.JSON:
+        pair = remembered(lambda cell: json.dumps(list(map(int, cell))))
+        return lambda s: f'{{"presses": {json.dumps(s.presses)}, "path": [{", ".join(map(pair, s.path))}]}}'
+    times, cell = {None: "x"} | {n: str(n) for n in range(8)}, {(x, y): f"{x},{y}" for x, y in puzzle.arrows}
+
+    def line(solution: ArrowSolution) -> str:
+        rows = [" ".join([times[n] for n in row]) for row in solution.presses]
+        return f"{' / '.join(rows)}   path {' '.join(map(cell.__getitem__, solution.path))}"
+
+    return line

@@ -10,8 +10,8 @@ A vector is packed into one integer, a byte to an entry, so that a row operation
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import islice, pairwise
 from math import gcd
 from operator import itemgetter, mul
 
@@ -20,6 +20,9 @@ from pegarrow.core.cells import Cell, label
 
 _LANES = 64  # Kernel vectors that are worked out side by side.
 _LANE_BYTES = 4  # Room for a row times a vector, before it is reduced.
+_BYTES_REMEMBERED = 4 * 2**20
+
+Arc = tuple[Cell, Cell]
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Algebra:
     def __init__(self, puzzle: ArrowPuzzle, check: Callable[[], None] = lambda: None) -> None:
         self.puzzle = puzzle
         self.cells = along_the_band(puzzle, puzzle.free)
+        self._columns = {cell: column for column, cell in enumerate(self.cells)}
         self._check = check
         self._mask = _pack([7] * (len(self.cells) + 1))
         # For each pivot: its row, the rows that it was added to, and how many times. Millions, so in arrays.
@@ -83,9 +87,7 @@ class Algebra:
     @property
     def kernel(self) -> list[dict[Cell, int]]:
         """Press vectors whose subsets sum, mod 8, to each vector that changes no arrow exactly once."""
-        return [
-            dict(zip(self.cells, v.to_bytes(len(self.cells), "little"), strict=True)) for v in self._kernel
-        ]
+        return [dict(zip(self.cells, self._entries(vector), strict=True)) for vector in self._kernel]
 
     @property
     def kernel_size(self) -> int:
@@ -101,28 +103,84 @@ class Algebra:
 
     def presses(self, directions: Mapping[Cell, int]) -> dict[Cell, int] | None:
         """Press counts that give the free cells these directions, or None if there are none."""
-        wanted = [directions[cell] - self.puzzle.arrows[cell] for cell in self.cells] + [0] * len(self.cells)
+        wanted = _pack((directions[cell] - self.puzzle.arrows[cell]) % 8 for cell in self.cells)
+        vector = self._solve(wanted)
+        return None if vector is None else dict(zip(self.cells, self._entries(vector), strict=True))
+
+    def solutions(self, path: Path) -> Iterator[ArrowSolution]:
+        """Every press vector that makes this Hamiltonian path; none if it cannot be reached."""
+        return self.solutions_along([path])
+
+    def solutions_along(self, paths: Iterable[Path], just_one: bool = False) -> Iterator[ArrowSolution]:
+        """The solutions of each path in turn, or just one of each. It is quick if a path is much like the last.
+
+        The turns that a path wants are kept as A · presses + rest. An arc that comes or goes adds its share to
+        both. The rest takes few values, only one if A is invertible, so the presses that make it are remembered.
+        """
+        puzzle, size, mask = self.puzzle, len(self.cells), self._mask
+        remembered = lru_cache(_BYTES_REMEMBERED // (100 + 2 * size))
+        solve, share, lay_out = remembered(self._solve), remembered(self._share), self._lay_out
+        arc_share = remembered(lambda arc: [heading(*arc) * part & mask for part in share(arc[0])])
+        goal_turns = [0]
+        if self._goal_is_loose:
+            goal_turns = [last << 8 * self.cells.index(puzzle.goal) for last in range(8)]
+        arcs: set[Arc] | None = None
+        presses = rest = 0
+        for path in paths:
+            before, arcs = arcs, set(pairwise(path))
+            if before is None:
+                directions = directions_along(path) | {puzzle.goal: puzzle.exit or 0}
+                rest = _pack((directions[cell] - puzzle.arrows[cell]) % 8 for cell in self.cells)
+            else:
+                for more, left in map(arc_share, arcs - before):
+                    presses, rest = presses + more & mask, rest + left & mask
+                for more, left in map(arc_share, before - arcs):
+                    presses, rest = presses + 7 * more & mask, rest + 7 * left & mask
+            for turns in goal_turns:
+                if (first := solve(rest + turns & mask)) is not None:
+                    for vector in islice(self._coset(presses + first & mask), 1 if just_one else None):
+                        yield ArrowSolution.of_tuples(lay_out(vector), path)
+                    if just_one:
+                        break
+
+    @cached_property
+    def _lay_out(self) -> Callable[[int], tuple[tuple[int | None, ...], ...]]:
+        """A packed vector by the board's rows."""
+        width, height, size = self.puzzle.width, self.puzzle.height, len(self.cells)
+        # One more than the board has, since a getter of one item gives no tuple.
+        in_order = itemgetter(
+            *(self._columns.get((x, y), size) for y in range(height) for x in range(width)), size
+        )
+        rows = [slice(y * width, (y + 1) * width) for y in range(height)]
+        return lambda vector: tuple(map(in_order((*vector.to_bytes(size, "little"), None)).__getitem__, rows))
+
+    def _share(self, cell: Cell) -> tuple[int, int]:
+        """(presses, rest) such that A · presses + rest turns this cell once, or nothing if it is locked."""
+        if cell not in self._columns:
+            return 0, 0
+        once = 1 << 8 * self._columns[cell]
+        vector, _ = self._attempt(once)
+        made = (sum(vector[self._columns[near]] for near in self.puzzle.turned_by[c]) % 8 for c in self.cells)
+        return _pack(vector), once + 7 * _pack(made) & self._mask
+
+    def _solve(self, turns: int) -> int | None:
+        vector, is_exact = self._attempt(turns)
+        return _pack(vector) if is_exact else None
+
+    def _attempt(self, turns: int) -> tuple[list[int], bool]:
+        """Press counts, and whether they make these turns. If they do not, none do."""
+        wanted = [*self._entries(turns), *[0] * len(self.cells)]
         for pivot, rows, factors in self._operations:
             self._check()
             if value := wanted[pivot] % 8:
                 for row, factor in zip(rows, factors, strict=True):
                     wanted[row] += factor * value
-        if any(wanted[row] % 8 for row in self._vanished):
-            return None
         vector = [0] * len(self.cells)
         self._substitute(vector, wanted, lanes=1)
-        return dict(zip(self.cells, vector, strict=True))
+        return vector, not any(wanted[row] % 8 for row in self._vanished)
 
-    def solutions(self, path: Path) -> Iterator[ArrowSolution]:
-        """Every press vector that makes this Hamiltonian path; none if it cannot be reached."""
-        puzzle, size = self.puzzle, len(self.cells)
-        directions = directions_along(path)
-        for last in range(8) if self._goal_is_loose else [puzzle.exit or 0]:
-            first = self.presses(directions | {puzzle.goal: last})
-            if first is not None:
-                for vector in self._coset(_pack(first.values())):
-                    presses = dict(zip(self.cells, vector.to_bytes(size, "little"), strict=True))
-                    yield puzzle.solution(presses, path)
+    def _entries(self, vector: int) -> bytes:
+        return vector.to_bytes(len(self.cells), "little")
 
     def congruences(self, known: Mapping[Cell, int] | None = None) -> list[Congruence]:
         """Conditions that hold exactly when a path can be reached, each as short as we can make it.
@@ -167,11 +225,10 @@ class Algebra:
 
     def _eliminate(self) -> None:
         size, mask = len(self.cells), self._mask
-        column_of = {cell: column for column, cell in enumerate(self.cells)}
         entering: list[dict[int, int]] = [{} for _ in range(size)]
         for row, cell in enumerate(self.cells):
             self._check()
-            columns = [column_of[other] for other in self.puzzle.turned_by[cell]]
+            columns = [self._columns[other] for other in self.puzzle.turned_by[cell]]
             entering[min(columns)][row] = sum(1 << 8 * (column - min(columns)) for column in columns)
         active: dict[int, int] = {}  # Shifted, so that the lowest byte is the current column.
         for column in range(size):
@@ -213,9 +270,9 @@ class Algebra:
 
     def _coset(self, vector: int) -> Iterator[int]:
         """The vector plus each of the kernel's, in Gray-code order and constant memory."""
-        steps = list(self._kernel)
         yield vector
-        for number in range(1, self.kernel_size):
+        steps = list(self._kernel)
+        for number in range(1, 1 << len(steps)):
             flipped = (number & -number).bit_length() - 1
             vector = vector + steps[flipped] & self._mask
             steps[flipped] = 7 * steps[flipped] & self._mask

@@ -63,7 +63,7 @@ def _reached(
 def check_path(puzzle: ArrowPuzzle, graph: nx.DiGraph, path: Path) -> None:
     """A second check of a solution's path, which shares no code with the replay."""
     ends = (path[0], path[-1]) == (puzzle.start, puzzle.goal)
-    if not (ends and len(path) == len(graph) and nx.is_simple_path(graph, path)):
+    if not (ends and len(path) == len(set(path)) == len(graph) and nx.is_path(graph, path)):
         raise CheckError("networkx finds that the path is not a Hamiltonian path from the start to the goal")
 
 

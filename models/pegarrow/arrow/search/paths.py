@@ -1,11 +1,11 @@
-"""The `paths` method: a depth-first walk over Hamiltonian paths, in constant memory and with nothing to compile.
+"""The `paths` method: a depth-first walk over Hamiltonian paths, in bounded memory and with nothing to compile.
 
 Each path that meets the congruences is turned into all its press vectors by the algebra.
 """
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import chain, pairwise
 
 from pegarrow.arrow.analysis.algebra import directions_along
 from pegarrow.arrow.analysis.analysis import Analysis
@@ -15,6 +15,9 @@ from pegarrow.core.context import Answer, Context
 from pegarrow.core.method import Method
 from pegarrow.core.questions import Question
 
+_LAST_CELLS = 12  # The ways to finish through so many are remembered; fewer at first, for a quick first path.
+_MOST_ENDINGS = 100_000
+
 
 def hamiltonian_paths(analysis: Analysis, guide: Path = (), steps: float = math.inf) -> Iterator[Path]:
     """Every path once or, given `steps`, only those that so many steps find.
@@ -22,7 +25,7 @@ def hamiltonian_paths(analysis: Analysis, guide: Path = (), steps: float = math.
     The walk follows `guide` first, so a known path gets it started on a large board. Otherwise it prefers
     cells far from the goal, which are the likeliest to be cut off.
     """
-    puzzle, check = analysis.puzzle, analysis.context.check
+    puzzle, check = analysis.puzzle, analysis.context.limits.check
     cells = list(puzzle.arrows)
     number = {cell: index for index, cell in enumerate(cells)}  # Numbers hash much faster than cells.
     start, goal = number[puzzle.start], number[puzzle.goal]
@@ -45,7 +48,28 @@ def hamiltonian_paths(analysis: Analysis, guide: Path = (), steps: float = math.
                     return []
         return open_cells if needy is None else [needy]
 
+    # How a path can finish depends only on its last cell and on those left. Forgetting it costs only time.
+    known: dict[tuple[int, ...], list[Path]] = {}
+    size = 0
+
+    def endings(cell: int) -> list[Path]:
+        """Every way from an unvisited cell through all the others."""
+        nonlocal size
+        if cell == goal:
+            return [(puzzle.goal,)] if len(unvisited) == 1 else []
+        if (found := known.get(key := (cell, *sorted(unvisited)))) is None:
+            check()
+            unvisited.remove(cell)
+            found = [(cells[cell], *rest) for onto in reversed(choices(cell)) for rest in endings(onto)]
+            unvisited.add(cell)
+            if size > _MOST_ENDINGS:
+                known.clear()
+                size = 0
+            known[key], size = found, size + 2 + len(found)
+        return found
+
     path, stack = [start], [choices(start)]
+    listed, last_cells = 0, 1
     if not unvisited:
         yield (puzzle.start,)
     while stack and steps > 0:
@@ -54,12 +78,15 @@ def hamiltonian_paths(analysis: Analysis, guide: Path = (), steps: float = math.
             check()
             stack.pop()
             unvisited.add(path.pop())
+        elif len(unvisited) <= last_cells:
+            if found := endings(stack[-1].pop()):
+                steps, listed = steps - len(found), listed + len(found)
+                last_cells = min(_LAST_CELLS, 1 + listed.bit_length())
+                yield from map(tuple(map(cells.__getitem__, path)).__add__, found)
         elif (following := stack[-1].pop()) != goal:
             unvisited.remove(following)
             path.append(following)
             stack.append(choices(following))
-        elif len(unvisited) == 1:
-            yield (*map(cells.__getitem__, path), puzzle.goal)
 
 
 def _neighbours(
@@ -83,14 +110,15 @@ def _neighbours(
 def reachable_paths(analysis: Analysis, guide: Path = (), steps: float = math.inf) -> Iterator[Path]:
     if analysis.goal_directions() and not analysis.refutation:
         for path in hamiltonian_paths(analysis, guide, steps):
-            directions = analysis.known | directions_along(path)
+            directions = analysis.known | directions_along(path) if analysis.congruences else {}
             if all(congruence.holds(directions) for congruence in analysis.congruences):
                 yield path
 
 
 def expand(analysis: Analysis, question: Question, paths: Iterable[Path]) -> Iterator[ArrowSolution]:
-    for path in paths:
-        yield from islice(analysis.algebra.solutions(path), 1 if question.paths else None)
+    paths = iter(paths)
+    for first in paths:  # With no path, the algebra need not be worked out.
+        yield from analysis.algebra.solutions_along(chain([first], paths), question.paths)
 
 
 def tally(analysis: Analysis, question: Question, paths: Iterable[Path]) -> int:
@@ -125,7 +153,7 @@ METHODS = [
     Method(
         "paths",
         "arrow",
-        "depth-first walk over paths in constant memory, with presses by algebra",
+        "depth-first walk over paths in bounded memory, with presses by algebra",
         ArrowPuzzle.objectives,
         solve=solve,
         solutions=solutions,

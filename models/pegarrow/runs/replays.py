@@ -1,0 +1,168 @@
+"""The check that every solution passes before anyone sees it, made cheap for a long list of them.
+
+Only the rules are used. The quick checks can only accept: whatever they do not, the puzzle's own replay judges.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, partial, reduce
+from itertools import chain
+from operator import getitem
+from types import NoneType
+from typing import Any
+
+from pegarrow.arrow.puzzle import STEPS, ArrowPuzzle, ArrowSolution, Path
+from pegarrow.core.errors import CheckError
+from pegarrow.core.questions import Objective, Question, Task
+from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution, Position, play
+from pegarrow.puzzles import Puzzle
+
+Replay = Callable[[Any], int | None]
+
+_MOST_PEGS = 500  # Past this, copying a position for each jump costs more than remembering it saves.
+_MOST_PEGS_REMEMBERED = 200_000
+_PEGS_A_POSITION = 12  # What a position costs to keep, beside its pegs.
+
+
+def replayer(puzzle: Puzzle, question: Question, method: str) -> Replay:
+    objective = Objective.ANY if question.objective.is_the_models else question.objective
+    by_the_rules: Replay = partial(puzzle.replay, objective=objective)
+    listing = question.task is not Task.SOLVE
+    if isinstance(puzzle, ArrowPuzzle):
+        if listing and objective is Objective.ANY:
+            by_the_rules = PackedArrows(puzzle).replay
+        by_the_rules = _with_the_path_checked(puzzle, by_the_rules)
+    elif listing and objective is not Objective.MOVES and len(puzzle.pegs) <= _MOST_PEGS:
+        by_the_rules = PlayedPositions(puzzle, objective).replay
+
+    def replay(solution: Any) -> int | None:
+        try:
+            return by_the_rules(solution)
+        except CheckError as error:
+            raise CheckError(f"{method} gave a wrong solution: {error}") from None
+
+    return replay
+
+
+def _with_the_path_checked(puzzle: ArrowPuzzle, replay: Replay) -> Replay:
+    from pegarrow.arrow.analysis import graph  # Loaded late: peg runs need no networkx.
+
+    arcs = cache(lambda: graph.possible_arrows(puzzle))
+    checked: Path | None = None  # Methods give the press vectors of one path together, so one is enough.
+
+    def both(solution: Any) -> int | None:
+        nonlocal checked
+        value = replay(solution)
+        if solution.path != checked:
+            graph.check_path(puzzle, arcs(), solution.path)
+            checked = solution.path
+        return value
+
+    return both
+
+
+class _Played(dict[Jump, "_Played"]):
+    """A position, with the one after each jump that the rules have allowed there."""
+
+    __slots__ = ("after", "is_an_end", "pegs", "value")
+
+    def __init__(self, pegs: Position, after: Callable[[Position, Jump], _Played]) -> None:
+        self.pegs, self.after, self.is_an_end = pegs, after, False
+        self.value: int | None = None
+
+    def __missing__(self, jump: Jump) -> _Played:
+        following = self[jump] = self.after(self.pegs, jump)
+        return following
+
+
+class PlayedPositions:
+    """Replays every jump of every game, but asks the rules only once about a jump in a position, or about an end.
+
+    That is sound because legality depends on the position alone, and so do the goal and every objective but moves.
+    """
+
+    def __init__(self, puzzle: PegPuzzle, objective: Objective) -> None:
+        self._puzzle, self._objective = puzzle, objective
+        self._positions: dict[Position, _Played] = {}
+        self._start, self._size = _Played(puzzle.pegs, self._after), 0
+
+    def replay(self, solution: PegSolution) -> int | None:
+        if self._size > _MOST_PEGS_REMEMBERED:
+            self._positions.clear()
+            self._start.clear()
+            self._size = 0
+        try:
+            end = reduce(getitem, solution.jumps, self._start) if type(solution) is PegSolution else None
+        except (CheckError, TypeError):
+            end = None
+        if end is None:
+            return self._puzzle.replay(solution, self._objective)
+        if not end.is_an_end:
+            end.value, end.is_an_end = self._puzzle.replay(solution, self._objective), True
+        return end.value
+
+    def _after(self, pegs: Position, jump: Jump) -> _Played:
+        if fault := self._puzzle.fault(pegs, jump):
+            raise CheckError(fault)
+        pegs = play(pegs, jump)
+        if pegs not in self._positions:
+            self._positions[pegs] = _Played(pegs, self._after)
+            self._size += _PEGS_A_POSITION + len(pegs)
+        return self._positions[pegs]
+
+
+class PackedArrows:
+    """Makes all the presses at once, on an integer with a byte for each cell, and then follows the arrows.
+
+    Five presses of 7 and an arrow sum to 42, so no byte carries. A spare column keeps a row's end from touching
+    the next row's beginning.
+    """
+
+    def __init__(self, puzzle: ArrowPuzzle) -> None:
+        self._puzzle, self._stride = puzzle, puzzle.width + 1
+        grid = [(x, y) for y in range(puzzle.height) for x in range(self._stride)]
+        free = set(puzzle.free)
+        self._size, self._widths = len(grid), [puzzle.width] * puzzle.height
+        self._types = [int if cell in free else NoneType for cell in grid]
+        self._arrows = int.from_bytes(bytes(puzzle.arrows.get(cell, 0) for cell in grid), "little")
+        self._free = int.from_bytes(bytes(7 * (cell in free) for cell in grid), "little")
+        self._sevens = int.from_bytes(b"\7" * len(grid), "little")
+        self._places = {(x, y): y * self._stride + x for x, y in puzzle.arrows}
+        self._offsets = [dy * self._stride + dx for dx, dy in STEPS]
+        self._accepted: tuple[bytes, Path] | None = None
+
+    def replay(self, solution: ArrowSolution) -> int | None:
+        try:
+            accepted = type(solution) is ArrowSolution and self._accepts(solution)
+        except (KeyError, TypeError):  # A press count or a cell that does not exist.
+            accepted = False
+        return None if accepted else self._puzzle.replay(solution)
+
+    def _accepts(self, solution: ArrowSolution) -> bool:
+        if list(map(len, solution.presses)) != self._widths:
+            return False
+        counts = list(chain.from_iterable([(*row, None) for row in solution.presses]))
+        if list(map(type, counts)) != self._types:
+            return False
+        presses, row = int.from_bytes(bytes(map(_BYTES.__getitem__, counts)), "little"), 8 * self._stride
+        turns = presses + (presses << 8) + (presses >> 8) + (presses << row) + (presses >> row) & self._free
+        arrows = (self._arrows + turns & self._sevens).to_bytes(self._size, "little")
+        if (arrows, solution.path) != self._accepted:
+            if not self._lead_along(arrows, solution.path):
+                return False
+            self._accepted = arrows, solution.path
+        return True
+
+    def _lead_along(self, arrows: bytes, path: Path) -> bool:
+        puzzle, places = self._puzzle, list(map(self._places.__getitem__, path))
+        offsets = self._offsets
+        return (
+            len(places) == len(set(places)) == len(self._places)
+            and (path[0], path[-1]) == (puzzle.start, puzzle.goal)
+            and puzzle.exit in (None, arrows[places[-1]])
+            and [place + offsets[arrows[place]] for place in places[:-1]] == places[1:]
+        )
+
+
+_BYTES = {None: 0} | {times: times for times in range(8)}

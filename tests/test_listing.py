@@ -1,0 +1,92 @@
+"""The caches that make long lists quick must lose no solution and pass no wrong one."""
+
+import json
+import random
+from itertools import islice
+
+import pytest
+from click.testing import CliRunner
+
+import pegarrow
+from pegarrow import ArrowPuzzle, ArrowSolution, CheckError, Objective, PegPuzzle, PegSolution
+from pegarrow.arrow.search import paths
+from pegarrow.formats.records import solution_record
+from pegarrow.peg.search import games
+from pegarrow.runs import replays
+from pegarrow_runners.cli import app
+from support import block, every_solution, peg
+
+PEG_PUZZLES = [
+    block(3, 2),
+    PegPuzzle(block(3, 2).pegs - {(0, 1)}, lattice="triangular"),
+    PegPuzzle(block(3, 2).pegs, reach=(1, 2)),
+    peg("oo.o/oo.o/.o../....", reach=[2, 2]),
+    peg("oo.oo./oo.oo.", "..o..o/..o..o"),
+]
+
+
+def verdict(replay, solution):
+    try:
+        return replay(solution)
+    except CheckError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize("puzzle", PEG_PUZZLES)
+def test_games_are_listed_once_however_little_is_remembered(puzzle, monkeypatch):
+    listed = list(pegarrow.solutions(puzzle))
+    assert len(listed) == len(set(listed)) > 1 and set(listed) == set(every_solution(puzzle))
+    monkeypatch.setattr(games, "_MOST_ENDINGS", 2)
+    monkeypatch.setattr(games, "_MOST_BYTES", 2000)
+    monkeypatch.setattr(replays, "_MOST_PEGS_REMEMBERED", 200)
+    assert list(pegarrow.solutions(puzzle)) == listed
+
+
+@pytest.mark.parametrize(("last_cells", "most"), [(1, 0), (4, 5), (9, 1000)])
+@pytest.mark.parametrize("loose", [True, False])
+def test_arrow_solutions_are_listed_once_however_little_is_remembered(last_cells, most, loose, monkeypatch):
+    monkeypatch.setattr(paths, "_LAST_CELLS", last_cells)
+    monkeypatch.setattr(paths, "_MOST_ENDINGS", most)
+    for width, height in (3, 2), (3, 3):  # The first has a kernel, and paths that cannot be reached.
+        board = pegarrow.generate_arrow(width, height, locks=0)
+        puzzle = ArrowPuzzle(board.rows, board.start, board.goal, None if loose else board.exit)
+        listed = list(pegarrow.solutions(puzzle, method="paths"))
+        assert len(set(listed)) == len(listed) == pegarrow.count(puzzle, method="networkx").count > 1
+
+
+@pytest.mark.parametrize("puzzle", PEG_PUZZLES)
+def test_remembered_positions_judge_as_the_rules_do(puzzle):
+    chance, objective = random.Random(0), Objective.ANY if puzzle.has_goal else Objective.PEGS
+    quick, sound = replays.PlayedPositions(puzzle, objective).replay, list(pegarrow.solutions(puzzle))
+    verdicts = set()
+    for _ in range(150):
+        first, second = (chance.choice(sound).jumps for _ in range(2))
+        spliced = PegSolution(first[: chance.randrange(6)] + second[chance.randrange(6) :])
+        for game in PegSolution(first), spliced, spliced, first:
+            verdicts.add(said := verdict(quick, game))
+            assert said == verdict(lambda each: puzzle.replay(each, objective), game)
+    assert len(verdicts) > 3
+
+
+@pytest.mark.parametrize("locks", [0, 0.2])
+def test_packed_arrows_judge_as_the_rules_do(locks):
+    chance, puzzle = random.Random(0), pegarrow.generate_arrow(4, 3, locks=locks)
+    packed, sound = replays.PackedArrows(puzzle), list(islice(pegarrow.solutions(puzzle), 50))
+    assert sound and all(map(packed._accepts, sound))
+    for _ in range(300):
+        good = chance.choice(sound)
+        rows, path = list(map(list, good.presses)), good.path
+        if chance.random() < 0.7:
+            rows[chance.randrange(3)][chance.randrange(4)] = chance.choice([*range(-1, 9), None, True, 1.0])
+        else:
+            path = chance.choice([chance.choice(sound).path, path[:-1], path[::-1], (*path, (9, 9)), ()])
+        for solution in good, ArrowSolution(rows, path):
+            assert verdict(packed.replay, solution) == verdict(puzzle.replay, solution)
+    turned = ArrowPuzzle(puzzle.rows, puzzle.start, puzzle.goal, (puzzle.exit + 1) % 8, puzzle.locked)
+    assert "the goal points" in verdict(replays.PackedArrows(turned).replay, sound[0])
+
+
+@pytest.mark.parametrize("name", ["condenser", "solitar"])
+def test_each_line_of_json_is_the_solutions_record(name):
+    lines = CliRunner().invoke(app, ["enumerate", name, "--format", "json"]).stdout.splitlines()
+    assert lines == [json.dumps(solution_record(each)) for each in pegarrow.solutions(pegarrow.load(name))]
