@@ -24,7 +24,7 @@ def each_stage_is_sound(puzzle, stages_of):
     """Alone, but for the first solution that the later stages of fewest moves build on."""
     for objective in puzzle.objectives:
         question, truth = Question(Task.SOLVE, objective), referee(puzzle, objective)
-        stages = list(islice(stages_of(puzzle, question, prepare(puzzle, question, {})[1]), 20))
+        stages = list(islice(stages_of(puzzle, question, prepare(puzzle, question, {})[1]), 40))
         for stage in stages:
 
             def solve(puzzle, question, context, stage=stage, truth=truth):

@@ -32,6 +32,8 @@ BEAM_JUMPS, PROVABLE_JUMPS = (
     36,
 )  # From the first, a beam over moves pays. Past the second, a proof is unlikely.
 BEAM_CELLS = 1_000
+CLOUD_PEGS = 32  # With fewer, the plain beam or the quick sweep answers soon.
+CLOUD_SHARE = 0.6  # Of the window's cells, the most that a loose cloud fills.
 COUNTS_EFFORT = 4  # Deterministic seconds.
 
 
@@ -114,6 +116,14 @@ def _beams(*widths: int) -> list[Stage]:
     return [Stage("beam", partial(beam.one_pass, width=width)) for width in widths]
 
 
+def _is_cloud(puzzle: PegPuzzle, question: Question, context: Context) -> bool:
+    return CLOUD_PEGS <= len(puzzle.pegs) <= CLOUD_SHARE * len(window_of(puzzle, context).cells)
+
+
+def _cloud_beams(*widths: int) -> list[Stage]:
+    return [Stage("beam", partial(beam.one_cloud_pass, width=width), when=_is_cloud) for width in widths]
+
+
 def _play_out(puzzle: PegPuzzle, question: Question, context: Context) -> None:
     context.offer(greedy_game(puzzle))
 
@@ -123,12 +133,18 @@ PEGS_OR_ANY = [
     Stage("invariants", invariants.by_counting),
     *_beams(4, 16),
     BACKTRACKING,
-    *_beams(64, 256),
+    *_beams(64),
+    *_cloud_beams(32, 64, 64),
+    *_beams(256),
     Stage("invariants", invariants.by_pagoda),
+    *_cloud_beams(128, 256, 256, 256, 512),
     *_beams(1024),
+    *_cloud_beams(1024, 1024, 1024),
     Stage("sweep", partial(_sweep, most=QUICK_SWEEP)),
+    *_cloud_beams(2048, 2048, 4096),
     *_beams(4096),
     Stage("cpsat-counts", _counts),
+    *_cloud_beams(4096, 8192, 16384),
     *_beams(16384),
     Stage("sweep", _sweep),
 ]

@@ -1,11 +1,13 @@
 """The `beam` method: keeps the most promising positions at each level. It finds solutions and proves nothing.
 
 Positions are Python integers, so there is nothing to compile and no limit on the holes. A position is
-promising if its pegs are close to each other or to the goal, and have few empty cells between them.
+promising if its pegs are close to each other or to the goal, and have few empty cells between them. The passes of
+`cloud_beam`, which need NumPy, take turns with these.
 """
 
 from collections.abc import Callable
 from heapq import nsmallest
+from itertools import product
 from math import dist
 
 from pegarrow.core.cells import Cell
@@ -17,6 +19,8 @@ from pegarrow.peg.analysis.window import window_of
 from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution
 
 WIDTHS = (4, 16, 64, 256, 1024, 4096)
+CLOUD_WIDTHS = (64, 64, 256, 256, 256, 1024, 1024)
+_CLOUD_CELLS = 1_000  # The most that the tables of `cloud_beam` hold, since they grow with the square.
 
 Trail = tuple["Trail", Jump] | None
 # The sums over the pegs of their weight, their x and their y; the pairs of neighbours; how it arose.
@@ -131,9 +135,19 @@ def one_pass(puzzle: PegPuzzle, question: Question, context: Context, width: int
         context.once(Beam, puzzle).search(width)
 
 
+def one_cloud_pass(puzzle: PegPuzzle, question: Question, context: Context, width: int) -> None:
+    """Stranded pegs do not matter on the way to a cell to reach, so that is left to `one_pass`."""
+    window = window_of(puzzle, context)
+    if puzzle.reach is None and not window.outside and len(window.cells) <= _CLOUD_CELLS:
+        from pegarrow.peg.search.cloud_beam import CloudBeam
+
+        context.once(CloudBeam, puzzle).search(width)
+
+
 def solve(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
-    for width in WIDTHS:
-        one_pass(puzzle, question, context, width)
+    passes = [*product([one_pass], WIDTHS), *product([one_cloud_pass], CLOUD_WIDTHS)]
+    for search, width in sorted(passes, key=lambda each: each[1]):
+        search(puzzle, question, context, width)
         if context.closed or context.value == 1:
             break
     return Answer.unsettled(context)

@@ -1,0 +1,73 @@
+"""The beam for loose clouds of pegs."""
+
+import threading
+from functools import partial
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+
+import pegarrow
+from pegarrow import Method, PegPuzzle
+from pegarrow.core.chance import Chance
+from pegarrow.core.results import Stop
+from pegarrow.peg.lattice import Lattice
+from pegarrow.peg.puzzle import jumps_within
+from pegarrow.peg.search import beam
+from support import peg_puzzles, referee
+
+
+def cloud(pegs, size, seed, lattice="square"):
+    """Played backwards from the centre of a square board."""
+    holes, centre = list(product(range(size), repeat=2)), (size // 2, size // 2)
+    chance, position = Chance(seed), {centre}
+    jumps = jumps_within(PegPuzzle(position, holes, lattice), holes)
+    while len(position) < pegs:
+        position ^= {*chance.choice([jump for jump in jumps if position & {*jump} == {jump.landing}])}
+    return PegPuzzle(position, holes, lattice, [centre])
+
+
+def passes(puzzle, *widths, search=beam.one_cloud_pass, **options):
+    def solve(puzzle, question, context):
+        for width in widths:
+            if context.best is None:
+                search(puzzle, question, context, width)
+        return pegarrow.Answer.unsettled(context)
+
+    return pegarrow.solve(puzzle, method=Method("passes", "peg", "", puzzle.objectives, solve), **options)
+
+
+@settings(max_examples=60)
+@given(peg_puzzles(7).filter(lambda puzzle: puzzle.reach is None))
+def test_a_pass_that_drops_nothing_finds_the_best_and_proves_nothing(puzzle):
+    found, truth = passes(puzzle, 10**6), referee(puzzle, puzzle.objectives[0])
+    assert (found.solution is None, found.value) == (truth.solution is None, truth.value)
+    assert found.status != "infeasible" and found.bound is None
+
+
+@pytest.mark.parametrize("lattice", Lattice)
+def test_narrow_passes_clear_a_cloud_on_every_lattice(lattice):
+    assert passes(cloud(40, 11, 0, lattice), 32, 64, 64, 128).solution
+
+
+def test_it_clears_a_cloud_that_strands_the_plain_beam():
+    puzzle = cloud(55, 13, 11)
+    assert passes(puzzle, 64, search=beam.one_pass).solution is None
+    assert passes(puzzle, 64).solution
+
+
+@pytest.mark.slow
+def test_the_default_clears_loose_clouds():
+    for seed in range(8, 12):
+        assert pegarrow.solve(cloud(55, 13, seed), time_limit=10).stages == ("beam",)
+
+
+def test_the_game_depends_on_the_seed_and_not_on_the_workers():
+    game = partial(passes, cloud(30, 11, 1), 400)
+    assert game(workers=1).solution == game(workers=2).solution != game(seed=1).solution
+
+
+def test_a_wide_pass_stops_at_a_limit_and_leaves_no_thread():
+    threads = threading.active_count()
+    result = passes(cloud(55, 13, 0), 10**7, time_limit=0.2, workers=2)
+    assert result.stop is Stop.TIME and threading.active_count() <= threads
