@@ -100,7 +100,9 @@ def test_limits_leave_a_lower_count_and_a_best_solution():
     assert result.status == "feasible" and 0 < result.bound < result.value
 
 
-def test_enumeration_takes_constant_memory():
+def test_enumeration_takes_bounded_memory(monkeypatch):
+    monkeypatch.setattr("pegarrow.arrow.search.paths._MOST_ENDINGS", 50)  # So that its cache is soon full.
+    monkeypatch.setattr("pegarrow.arrow.search.paths._LAST_CELLS", 6)
     stream = pegarrow.solutions(generate_arrow(6, locks=0))
     next(stream)
     tracemalloc.start()

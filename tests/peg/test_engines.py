@@ -161,22 +161,30 @@ def test_the_plain_meeting_finds_the_fewest_moves(board, seed, monkeypatch):
     result = pegarrow.solve(puzzle, "moves")
     assert (result.status, result.value) == ("optimal", fewest)
     assert result.method == "two-ended" and "positions" not in result.statistics  # Not the compiled sweep.
+    monkeypatch.setattr(meeting, "_FEW_POSITIONS", seed % 2)  # The dictionaries give way to NumPy.
+    in_arrays = pegarrow.solve(puzzle, "moves")
+    assert (in_arrays.status, in_arrays.value, in_arrays.stages) == ("optimal", fewest, result.stages)
     monkeypatch.setattr("pegarrow.peg.portfolio.QUICK_MEETING", 0)  # Giving up must prove nothing.
     assert pegarrow.solve(puzzle, "moves").value == fewest
 
 
+@pytest.mark.parametrize("few_jumps", [-1, 14])
 @settings(max_examples=300)
 @given(peg_puzzles(7).filter(lambda puzzle: puzzle.target is not None))
 @pytest.mark.slow
-def test_the_plain_meeting_settles_exactly_the_solvable_targets(puzzle):
+def test_the_plain_meeting_settles_exactly_the_solvable_targets(few_jumps, puzzle):
     _, context = prepare(puzzle, Question(Task.SOLVE, Objective.MOVES), {})
     board, expected = Window(puzzle), referee(puzzle, "moves")
-    settled = meeting.settle(board, context, 1000)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(meeting, "_FEW_JUMPS", few_jumps)
+        settled = meeting.settle(board, context, 1000)
     assert settled == bool(expected.solution and board.jumps)
     assert (context.value, context.bound) == (expected.value if settled else None,) * 2
 
 
-def test_the_plain_meeting_uses_the_64th_bit():
+@pytest.mark.parametrize("few_jumps", [0, 14])
+def test_the_plain_meeting_uses_the_64th_bit(few_jumps, monkeypatch):
+    monkeypatch.setattr(meeting, "_FEW_JUMPS", few_jumps)
     puzzle = peg("o#" * 59 + "oo.o.", "o#" * 59 + "....o")
     _, context = prepare(puzzle, Question(Task.SOLVE, Objective.MOVES), {})
     board = Window(puzzle)

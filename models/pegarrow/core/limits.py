@@ -1,6 +1,8 @@
 """Time, memory and cancellation, which a method honours by calling `check` as it works."""
 
 import math
+import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -31,11 +33,31 @@ class Stopped(Exception):
         return Stopped, (self.stop, str(self))
 
 
+def resident_bytes(process: int) -> int:
+    """0 if it has ended. On Linux this reads what psutil would, since loading psutil slows a short run."""
+    if sys.platform == "linux":
+        with suppress(OSError), open(f"/proc/{process}/statm", "rb") as pages:
+            return int(pages.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    import psutil
+
+    try:
+        return int(psutil.Process(process).memory_info().rss)
+    except psutil.Error:
+        return 0
+
+
+def _machine_bytes() -> int:
+    if sys.platform == "linux":
+        with suppress(OSError), open("/proc/meminfo", "rb") as lines:
+            return 1024 * int(next(line for line in lines if line.startswith(b"MemTotal:")).split()[1])
+    import psutil
+
+    return int(psutil.virtual_memory().total)
+
+
 def default_memory_limit(root: Path = Path("/")) -> float:
     """In megabytes: half of the machine's memory or, if less, of what this process's cgroup or any above it allows."""
-    import psutil  # Loaded late: a short run never needs it.
-
-    sizes = [psutil.virtual_memory().total]
+    sizes = [_machine_bytes()]
     with suppress(OSError):
         for line in (root / "proc/self/cgroup").read_text().splitlines():
             _, controllers, group = line.split(":", 2)
@@ -99,9 +121,7 @@ class Limits:
             self._measure(size)
 
     def _measure(self, size: int) -> None:
-        import psutil  # Loaded late: a short run never needs it.
-
         if self._bytes is None:
             self._bytes = default_memory_limit() * MEGABYTE
-        if psutil.Process().memory_info().rss + size > self._bytes:
+        if resident_bytes(os.getpid()) + size > self._bytes:
             raise Stopped(Stop.MEMORY)

@@ -10,7 +10,6 @@ from typing import Any, Literal
 from pegarrow.core.context import Answer, Context, Setting
 from pegarrow.core.errors import UsageError
 from pegarrow.core.questions import Question, Task
-from pegarrow.core.sharing import shared_code
 
 Kind = Literal["arrow", "peg"]
 Solve = Callable[[Any, Question, Context], Answer]
@@ -97,6 +96,8 @@ class Method:
 
     @cached_property
     def _shared(self) -> frozenset[str]:
+        from pegarrow.core.sharing import shared_code  # Loaded late: only a cross-check needs it.
+
         return frozenset(self.uses) | shared_code([self.solve, self.solutions, self.count, self.build])
 
     def answers(self, question: Question) -> bool:

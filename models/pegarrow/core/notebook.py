@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-PAINTERS: list[Callable[[Any], str | None]] = []  # The drawing package adds its own.
+PAINTERS: list[Callable[[Any], str | None]] = []  # `pegarrow` adds that of the drawing package.
 
 
 class Pictured:

@@ -97,7 +97,7 @@ def _named_in(function: FunctionType) -> Iterator[object]:
     for value in found:  # It grows, as modules give up the members that the function names.
         yield value
         if isinstance(value, ModuleType) and not _is_foreign(value.__name__):
-            members = (vars(value).get(name) for name in names)
+            members = (getattr(value, name, None) for name in names)  # `pegarrow` loads its names late.
             found += [member for member in members if not any(member is known for known in found)]
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pegarrow.arrow.puzzle import ArrowPuzzle
 from pegarrow.core.errors import UsageError
-from pegarrow.core.notebook import PAINTERS
 from pegarrow.core.results import AnyResult, Count, Result
 from pegarrow.core.storage import check_destination, write_atomically
 from pegarrow.drawing import arrow_film, notation, peg_film, svg
@@ -91,6 +90,3 @@ def for_notebook(subject: Subject) -> str | None:
         return svg.still(_scene(subject, _MOST_NOTEBOOK_CELLS).sheet())
     except UsageError:
         return None
-
-
-PAINTERS.append(for_notebook)

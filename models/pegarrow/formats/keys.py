@@ -5,7 +5,6 @@ import json
 import re
 import tomllib
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import Any
 
 from pegarrow.core.cells import MAX_CELLS
@@ -95,8 +94,12 @@ def read(text: str) -> Keys:
 
 def _is_damaged_key(text: str) -> bool:
     label = re.fullmatch(r"(.{3,12}):\s*\S+", text.strip())
-    misspelt = label and get_close_matches(label[1].lower(), _OPTIONAL, cutoff=0.75)
-    return bool(misspelt or _UNSIGNED.match(text) or _ASSIGNED.search(CONSTRUCTOR.sub("", text)))
+    if label:
+        from difflib import get_close_matches  # Loaded late: few lines look like this.
+
+        if get_close_matches(label[1].lower(), _OPTIONAL, cutoff=0.75):
+            return True
+    return bool(_UNSIGNED.match(text) or _ASSIGNED.search(CONSTRUCTOR.sub("", text)))
 
 
 def _end_of_value(text: str, begin: int) -> int:

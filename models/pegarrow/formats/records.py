@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from decimal import Decimal
 from typing import Any
 
 from pegarrow.arrow.puzzle import ArrowSolution
@@ -12,7 +11,6 @@ from pegarrow.core.cells import Cell, as_cell
 from pegarrow.core.errors import InputError
 from pegarrow.core.questions import Objective
 from pegarrow.core.results import AnyResult, Count, CountStatus, Evidence, Result, Status, Stop
-from pegarrow.formats.table import from_table
 from pegarrow.formats.writing import to_table
 from pegarrow.peg.puzzle import PegSolution
 from pegarrow.puzzles import Puzzle, Solution
@@ -122,6 +120,8 @@ def read_solution(record: Mapping[str, Any]) -> Solution:
 
 def from_record(record: Mapping[str, Any], puzzle: Puzzle | None = None) -> AnyResult:
     """Read a result back, unchecked: see `verify`. `puzzle` stands in if the record does not hold its own."""
+    from pegarrow.formats.table import from_table  # Loaded late: most runs only write records.
+
     with reading_fields("result"):
         check_version(record, FORMAT, VERSION)
         run: dict[str, Any] = {
@@ -153,6 +153,8 @@ def from_record(record: Mapping[str, Any], puzzle: Puzzle | None = None) -> AnyR
 
 
 def _read_count(record: Mapping[str, Any], run: Mapping[str, Any]) -> Count:
+    from decimal import Decimal  # Loaded late: most runs only write records.
+
     count, paths = str(record["count"]), record.get("paths")
     if not re.fullmatch("-?[0-9]{1,2000000}", count):
         raise ValueError("count is not a whole number")

@@ -11,7 +11,6 @@ from pegarrow.core.limits import Limits
 from pegarrow.core.method import Method
 from pegarrow.core.questions import Objective, Question, Task
 from pegarrow.cpsat.bridge.solvers import CP_SAT, OTHERS, check_solver
-from pegarrow.cpsat.formulation import on_solver
 from pegarrow.cpsat.parameters import Parameters, check_parameters
 from pegarrow.puzzles import Puzzle, Solution
 from pegarrow.runs import registry
@@ -45,6 +44,8 @@ def prepare(puzzle: Puzzle, question: Question, options: Options) -> tuple[Metho
         **({"log_search_progress": True} if options.get("log") else {}),
     }
     if (solver := options.get("solver")) is not None:
+        from pegarrow.cpsat.formulation import on_solver  # Loaded late: most runs build no model.
+
         method = on_solver(method, solver)
     context = Context(
         question=question,

@@ -21,7 +21,7 @@ from pegarrow.puzzles import Puzzle
 Replay = Callable[[Any], int | None]
 
 _MOST_PEGS = 500  # Past this, copying a position for each jump costs more than remembering it saves.
-_MOST_PEGS_REMEMBERED = 200_000
+_MOST_PEGS_REMEMBERED = 100_000
 _PEGS_A_POSITION = 12  # What a position costs to keep, beside its pegs.
 
 

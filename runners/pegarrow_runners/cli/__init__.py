@@ -1,18 +1,25 @@
 """The `pegarrow` command."""
 
+import gc
 import os
 import time
 
 from pegarrow_runners.cli import signals
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Loading modules makes many objects and little garbage.
+
 
 def main() -> None:
     signals.began = time.monotonic()
     signals.handle(lambda: os._exit(130))  # While the commands load, there is nothing to save.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from pegarrow_runners.cli import commands
 
     signals.handle(signals.interrupt)
-    commands.run()
+    try:
+        commands.run()
+    finally:
+        gc.freeze()  # The collections at exit would search every module for garbage.
 
 
 def __getattr__(name: str) -> object:

@@ -2,29 +2,35 @@
 
 import io
 import sys
+from importlib import import_module
 
 import click  # Not Typer, whose imports would double the time of a small solve.
 
 from pegarrow import CheckError, PegarrowError
 from pegarrow_runners.cli import signals, supervision
-from pegarrow_runners.cli.audit import audit
-from pegarrow_runners.cli.compare import compare
 from pegarrow_runners.cli.console import Exit, tell
-from pegarrow_runners.cli.count import count
-from pegarrow_runners.cli.enumerate import enumerate_
-from pegarrow_runners.cli.export import export
-from pegarrow_runners.cli.generate import generate
-from pegarrow_runners.cli.instances import instances
-from pegarrow_runners.cli.methods import methods
-from pegarrow_runners.cli.report import report
-from pegarrow_runners.cli.show import show
-from pegarrow_runners.cli.solve import solve
-from pegarrow_runners.cli.verify import verify
-from pegarrow_runners.failures import describe, users_place
 
-app = click.Group(
+# Each is in the module of its name.
+_COMMANDS = "audit compare count enumerate export generate instances methods report show solve verify"
+
+
+class _Commands(click.Group):
+    """Loads only the command that is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS.split()
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # For an unknown name, Click suggests the nearest of those that are loaded.
+        names = self.list_commands(ctx)
+        for name in [cmd_name] if cmd_name in names else names:
+            module = import_module(f"pegarrow_runners.cli.{name}")
+            self.add_command(getattr(module, "enumerate_" if name == "enumerate" else name))
+        return super().get_command(ctx, cmd_name)
+
+
+app = _Commands(
     "pegarrow",
-    [solve, count, enumerate_, verify, audit, compare, report, generate, show, export, methods, instances],
     help="Constraint-programming models for the arrow puzzle and peg solitaire.",
     epilog="Exit status: 0 settled, 1 a check failed, 2 bad input, 3 a limit came first, 130 interrupted.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
@@ -48,6 +54,8 @@ def run() -> None:
     except Exception as error:
         if signals.received:  # A library that was loading has turned the interrupt into an error of its own.
             supervision.give_up()
+        from pegarrow_runners.failures import describe, users_place
+
         if users_place(error):  # A fault in the user's own method.
             tell(f"pegarrow: {describe(error)}")
             sys.exit(Exit.FAILED)

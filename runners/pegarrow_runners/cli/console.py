@@ -2,12 +2,10 @@
 
 import os
 import re
-import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
-from pegarrow.drawing.text import draw
 from pegarrow.puzzles import Puzzle, Solution
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -47,8 +45,12 @@ def tell(text: str) -> None:
 def emit_board(
     puzzle: Puzzle, solution: Solution | None = None, *, steps: bool = False, plain: bool = False
 ) -> None:
+    from shutil import get_terminal_size
+
+    from pegarrow.drawing.text import draw  # Loaded late: JSON needs no board.
+
     glyphs = sys.stdout.isatty() and "utf" in sys.stdout.encoding.lower() and os.environ.get("TERM") != "dumb"
-    width = shutil.get_terminal_size((100, 24)).columns
+    width = get_terminal_size((100, 24)).columns
     emit(draw(puzzle, solution, glyphs=glyphs and not plain, width=width, steps=steps))
 
 

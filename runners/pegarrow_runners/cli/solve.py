@@ -9,7 +9,6 @@ import pegarrow
 from pegarrow import CheckError, Puzzle, Solution, Task, UsageError
 from pegarrow.core.storage import check_destination
 from pegarrow.formats import classic, records, text
-from pegarrow.formats.solution_text import read_solution
 from pegarrow.puzzles import ask
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli.answers import answer, expect
@@ -57,6 +56,8 @@ def solve(
 
 
 def _read_hint(puzzle: Puzzle, path: Path) -> Solution:
+    from pegarrow.formats.solution_text import read_solution  # Loaded late: most runs have no hint.
+
     try:
         with text.naming(str(path)):
             return read_solution(puzzle, text.read_file(path, records.MAX_BYTES), str(path))

@@ -19,7 +19,7 @@ from typing import Any, NoReturn, TypeVar
 
 from pegarrow import Stop, Stopped
 from pegarrow.core import compiling
-from pegarrow.core.limits import MEGABYTE, default_memory_limit
+from pegarrow.core.limits import MEGABYTE, default_memory_limit, resident_bytes
 from pegarrow_runners.cli import console, signals
 from pegarrow_runners.cli.console import Exit
 
@@ -153,13 +153,9 @@ class _Watch:
             self._kept or now > self._began + 1
         ):  # Let it leave last words.
             return Stop.TIME
-        if self._megabytes is not None or now > self._began + 0.2:  # A short run need not load psutil.
-            import psutil
-
-            self._megabytes = default_memory_limit() if self._megabytes is None else self._megabytes
-            with suppress(psutil.Error):
-                if psutil.Process(self._child).memory_info().rss > _MEMORY_SLACK * self._megabytes * MEGABYTE:
-                    return Stop.MEMORY
+        self._megabytes = default_memory_limit() if self._megabytes is None else self._megabytes
+        if resident_bytes(self._child) > _MEMORY_SLACK * self._megabytes * MEGABYTE:
+            return Stop.MEMORY
         return None
 
     def _last_words(self, stop: Stop | None, killed_by: int) -> int:

@@ -16,7 +16,7 @@ from pegarrow.core.method import Method
 from pegarrow.core.questions import Question
 
 _LAST_CELLS = 12  # The ways to finish through so many are remembered; fewer at first, for a quick first path.
-_MOST_ENDINGS = 100_000
+_MOST_ENDINGS = 50_000
 
 
 def hamiltonian_paths(analysis: Analysis, guide: Path = (), steps: float = math.inf) -> Iterator[Path]:

@@ -12,7 +12,7 @@ from pegarrow.core.context import Context
 from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution
 
 _MOST_ENDINGS = 256  # That one position keeps.
-_MOST_BYTES = 24 * 2**20  # That all of them keep.
+_MOST_BYTES = 12 * 2**20  # That all of them keep.
 _BYTES_AN_ENTRY = 96
 
 Jumps = tuple[Jump, ...]

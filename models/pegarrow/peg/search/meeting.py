@@ -1,71 +1,90 @@
-"""Fewest moves to a target, from both ends, in NumPy alone: on a short game it ends before Numba has loaded.
+"""Fewest moves to a target, from both ends, with nothing to compile: on a short game it ends before Numba has loaded.
 
 Each position keeps its fewest moves, and the cells from which a game with so few can go on for free. A game
 with more moves can be dropped, since going on for free saves only one.
 """
 
-from typing import NamedTuple
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Sequence
+from typing import Generic, Protocol, Self, TypeVar
 
 from pegarrow.core.context import Context
 from pegarrow.peg.analysis.window import Window
-from pegarrow.peg.puzzle import Jump, PegSolution, Position
+from pegarrow.peg.puzzle import Jump, PegSolution
 
 _MOST_CELLS = 64
-_BYTES_A_CHILD = 80
+_FEW_JUMPS, _FEW_POSITIONS = 14, 6_000  # Up to here, dictionaries end before NumPy has loaded.
+
+Step = tuple[Jump, int, int, int, int]  # The jump, its cells, those full before it, and its peg's two cells.
 
 
-class _Level(NamedTuple):
-    positions: NDArray[np.uint64]  # Sorted.
-    moves: NDArray[np.uint8]
-    free: NDArray[np.uint64]
+class _Level(Protocol):
+    """The positions after so many jumps."""
+
+    def __len__(self) -> int: ...
+
+    def get(self, position: int, /) -> tuple[int, int] | None:
+        """Its fewest moves, and its free cells."""
+
+    def following(self, steps: Sequence[Step], context: Context) -> Self: ...
+
+    def meet(self, other: Self) -> tuple[int, int, int] | None:
+        """The fewest moves through a position of both, that position, and the cells that are free in both."""
 
 
-class _End:
+L = TypeVar("L", bound=_Level)
+
+
+class _SmallLevel(dict[int, tuple[int, int]]):
+    def following(self, steps: Sequence[Step], context: Context) -> _SmallLevel:
+        level = _SmallLevel()
+        for _, cells, full, leaves, arrives in steps:
+            context.check()
+            for position in [position for position in self if position & cells == full]:
+                moves, free = self[position]
+                if not free & leaves:
+                    moves += 1
+                known = level.get(child := position ^ cells)
+                if known is None or moves < known[0]:
+                    level[child] = moves, arrives
+                elif moves == known[0]:
+                    level[child] = moves, arrives | known[1]
+        return level
+
+    def meet(self, other: _SmallLevel) -> tuple[int, int, int] | None:
+        shared = (
+            (position, self[position][1] & other[position][1]) for position in self.keys() & other.keys()
+        )
+        return min(((self[p][0] + other[p][0] - bool(joint), p, joint) for p, joint in shared), default=None)
+
+
+class _End(Generic[L]):
     """Backwards, a jump is undone: its peg leaves the landing and arrives at the origin."""
 
-    def __init__(self, window: Window, first: Position, backwards: bool) -> None:
-        positions = np.array([window.bits(first)], np.uint64)
-        self.levels = [_Level(positions, np.zeros(1, np.uint8), np.zeros(1, np.uint64))]
-        self._steps = []  # The jump, its cells, those of them that are full before, and its peg's two cells.
+    def __init__(self, window: Window, first: L, backwards: bool) -> None:
+        self.levels = [first]
+        self._steps: list[Step] = []
         for jump in window.jumps:
             origin, middle, landing = (window.bits([cell]) for cell in jump)
             step = (landing, landing, origin) if backwards else (origin | middle, origin, landing)
             self._steps.append((jump.ends, origin | middle | landing, *step))
 
     def __len__(self) -> int:
-        return len(self.levels[-1].positions)
+        return len(self.levels[-1])
 
     def advance(self, context: Context) -> None:
-        positions, moves, free = self.levels[-1]
-        children = []
-        for _, cells, full, leaves, arrives in self._steps:
-            context.check()
-            rows = np.flatnonzero(positions & cells == full)
-            spent = moves[rows] + (free[rows] & leaves == 0)
-            children.append((positions[rows] ^ cells, spent, np.full(len(rows), arrives, np.uint64)))
-        context.limits.reserve(_BYTES_A_CHILD * sum(len(child[0]) for child in children))
-        positions, moves, free = map(np.concatenate, zip(*children, strict=True))
-        order = positions.argsort()
-        positions, moves, free = positions[order], moves[order], free[order]
-        firsts = np.flatnonzero(np.diff(positions, prepend=~positions[:1]))
-        fewest = np.minimum.reduceat(moves, firsts)
-        free[moves > fewest.repeat(np.diff(firsts, append=len(moves)))] = 0
-        self.levels.append(_Level(positions[firsts], fewest, np.bitwise_or.reduceat(free, firsts)))
+        self.levels.append(self.levels[-1].following(self._steps, context))
 
     def trace(self, position: int, joint: int) -> list[Jump]:
         """The cheapest jumps from a position of the last level to this end; one less if they meet `joint`."""
         trail = []
-        for positions, moves, free in reversed(self.levels[:-1]):
+        for level in reversed(self.levels[:-1]):
             options = []
             for jump, cells, full, leaves, arrives in self._steps:
-                if (before := position ^ cells) & cells == full:
-                    row = positions.searchsorted(np.uint64(before))
-                    if row < len(positions) and positions[row] == before:
-                        cost = int(moves[row]) + (not free[row] & leaves) - (arrives == joint)
-                        options.append((cost, jump, before, leaves))
+                if (before := position ^ cells) & cells == full and (known := level.get(before)):
+                    moves, free = known
+                    options.append((moves + (not free & leaves) - (arrives == joint), jump, before, leaves))
             _, jump, position, joint = min(options)
             trail.append(jump)
         return trail
@@ -73,23 +92,30 @@ class _End:
 
 def settle(window: Window, context: Context, most: int) -> bool:
     """Offer and prove a best game, and say True. Say False if there is none, or both ends pass `most` positions."""
-    target = window.puzzle.target
+    pegs, target = window.puzzle.pegs, window.puzzle.target
     if target is None or len(window.cells) > _MOST_CELLS or window.outside or not window.jumps:
         return False
-    ahead, behind = _End(window, window.puzzle.pegs, False), _End(window, target, True)
-    for _ in range(len(window.puzzle.pegs) - len(target)):
+    ends, jumps = (window.bits(pegs), window.bits(target)), len(pegs) - len(target)
+    if jumps <= _FEW_JUMPS:
+        first, last = (_SmallLevel({position: (0, 0)}) for position in ends)
+        if (settled := _meet(window, first, last, jumps, context, min(most, _FEW_POSITIONS))) is not None:
+            return settled
+    from pegarrow.peg.search.meeting_arrays import Level
+
+    return bool(_meet(window, Level.of(ends[0]), Level.of(ends[1]), jumps, context, most))
+
+
+def _meet(window: Window, first: L, last: L, jumps: int, context: Context, most: int) -> bool | None:
+    """Whether there is a game; None if both ends pass `most` positions."""
+    ahead, behind = _End(window, first, backwards=False), _End(window, last, backwards=True)
+    for _ in range(jumps):
         if len(smaller := min(ahead, behind, key=len)) > most:
-            return False
+            return None
         smaller.advance(context)
-    before, after = ahead.levels[-1], behind.levels[-1]
-    shared, ours, theirs = np.intersect1d(before.positions, after.positions, True, return_indices=True)
-    if not len(shared):
+    if (best := ahead.levels[-1].meet(behind.levels[-1])) is None:
         return False
-    joints = before.free[ours] & after.free[theirs]
-    totals = before.moves[ours] + after.moves[theirs] - (joints != 0)
-    best = totals.argmin()
-    middle, joint = int(shared[best]), int(joints[best])
+    moves, middle, joint = best
     joint &= -joint  # Any one will do.
     context.offer(PegSolution((*ahead.trace(middle, joint)[::-1], *behind.trace(middle, joint))))
-    context.prove(int(totals[best]))
+    context.prove(moves)
     return True

@@ -1,0 +1,62 @@
+"""Reads a puzzle from keys and a board, or from a bare board."""
+
+import re
+
+from pegarrow.core.errors import InputError
+from pegarrow.formats import bare, coordinates, keys, prose, table
+from pegarrow.formats.rows import Row
+from pegarrow.puzzles import Puzzle
+
+
+def parse(cleaned: str, legend: str | None) -> tuple[Puzzle, list[Row]]:
+    """The puzzle, and the lines that were skipped as prose."""
+    found = keys.read(cleaned)
+    try:
+        return _from_keys(found, legend)
+    except InputError as error:
+        error.line = (
+            error.line or found.lines.get(error.key or "board") or next((r.line for r in found.rest), 1)
+        )
+        raise
+
+
+def _from_keys(found: keys.Keys, legend: str | None) -> tuple[Puzzle, list[Row]]:
+    """The board is the value of a key or of a variable, or else the lines that are left."""
+    values, lines, skipped = found.values, found.rest, []
+    unknown = [key for key in values if key not in table.KNOWN]
+    is_keyed = "board" in values or "pegs" in values
+    is_variable = len(unknown) == 1 and not is_keyed and _holds_the_start(unknown[0], values[unknown[0]])
+    if is_keyed or is_variable:
+        words = [row for row in lines if not prose.is_rule(row.text)]
+        stray = next(
+            (row for row in words if not (prose.is_comment(row.text) or prose.is_prose(row.text))), None
+        )
+        if stray is not None:
+            table.kind_of(values)  # A mistyped key is the likelier fault.
+            raise InputError(f"'{stray.text.strip():.40}' is neither a key nor a comment", stray.line)
+        span = [Row(line, "") for line in sorted(found.lines.values())]
+        skipped = prose.around(span, words, lambda row: False)
+    if is_variable:
+        lines = table.rows_of({unknown[0]: values.pop(unknown[0])}, unknown[0], found.pictures)
+    kind = table.kind_of(values)
+    if legend is not None and kind == "peg":
+        values["legend"] = legend
+    if not is_keyed:
+        if kind == "arrow":
+            values["board"], around = bare.arrow_rows(lines)
+        elif "legend" not in values and bare.is_arrows(lines):
+            raise InputError("an arrow board needs the keys start = [x, y] and goal = [x, y] above it")
+        elif "legend" not in values and coordinates.recognise(lines):
+            values["pegs"], around = coordinates.read(lines)
+        else:
+            values["board"], around = bare.peg_rows(lines, str(values.get("legend", "")))
+        skipped += around
+    return table.from_table(values, found.pictures, bare=not is_keyed), skipped
+
+
+def _holds_the_start(name: str, value: object) -> bool:
+    if re.search("empty|hole|vacan|free|target|goal|final|wall|block", name):
+        return False
+    if isinstance(value, str):
+        return "\n" in value.strip()
+    return isinstance(value, list) and (len(value) > 2 or not all(isinstance(each, int) for each in value))
