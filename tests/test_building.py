@@ -244,6 +244,8 @@ def test_with_no_goal_a_users_model_is_held_to_the_fewest_pegs():
     careless = Formulation(parts.Timeline, rules, {"moves": parts.moves_begun}, parts.Timeline.game)
     with pytest.raises(pegarrow.CheckError, match="leaves fewer pegs: 1"):
         pegarrow.solve(row, "moves", method=careless.method("mine"))
+    with pytest.raises(pegarrow.CheckError, match="leaves fewer pegs: 1"):
+        pegarrow.build(row, "moves", method=careless.method("mine")).solve()
     for model in (careless, parts.MOVES):
         with pytest.raises(pegarrow.UsageError, match="needs 'pegs'"):
             pegarrow.count(row, method=model.method("mine"))

@@ -4,9 +4,12 @@ import json
 import shlex
 
 import pytest
+from click.testing import CliRunner
 
+import pegarrow
 from pegarrow import Method, UsageError
 from pegarrow_runners.audit import RowVerdict, audit
+from pegarrow_runners.cli import app
 from support import block, run
 
 GIVES_UP = """
@@ -61,3 +64,16 @@ def test_the_command_does_not_name_a_method_object():
     (found,) = audit([block(1, 2)], [impostor], questions=["pegs"]).disagreements
     assert "--method=sweep" not in found.command
     assert "--method=FILE.py:NAME" in found.command and "where you define 'sweep'" in found.command
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        ("solve solitar --method backtracking --untuned", "backtracking has no solver, so --untuned"),
+        ("export solitar --out m.lp --answer said --bound 2", "--bound"),
+        ("count solitar --method cpsat-sequence --solver cadical --seed 1", "cadical has no seed, so --seed"),
+    ],
+)
+def test_a_setting_that_can_have_no_effect_is_refused(words, named):
+    done = CliRunner().invoke(app, words.split())
+    assert isinstance(done.exception, pegarrow.UsageError) and named in str(done.exception)

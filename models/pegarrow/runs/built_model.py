@@ -18,7 +18,8 @@ from pegarrow.cpsat.model import Model
 from pegarrow.cpsat.solver import Values
 from pegarrow.cpsat.solving import objective_value
 from pegarrow.puzzles import Puzzle, ask
-from pegarrow.runs import exports, registry, runner
+from pegarrow.runs import exports, outcomes, registry
+from pegarrow.runs.fewest_pegs import hold_to_the_fewest_pegs
 from pegarrow.runs.options import Options, prepare
 
 if TYPE_CHECKING:
@@ -46,13 +47,16 @@ class BuiltModel:
 
     def solve(self, **options: Unpack[Options]) -> Result[Any]:
         """Under an objective of your own, the result's is `minimize` or `maximize`; under none, it is `any`."""
-        return runner.answer(self.puzzle, *self._prepare(Task.SOLVE, options))
+        method, context = self._prepare(Task.SOLVE, options)
+        return outcomes.answer(
+            self.puzzle, method, context, lambda: hold_to_the_fewest_pegs(self.puzzle, context)
+        )
 
     def count(self, **options: Unpack[Options]) -> Count:
-        return runner.tally(self.puzzle, *self._prepare(Task.COUNT, options))
+        return outcomes.tally(self.puzzle, *self._prepare(Task.COUNT, options))
 
     def solutions(self, **options: Unpack[Options]) -> Generator[Any, None, None]:
-        return runner.stream(self.puzzle, *self._prepare(Task.ENUMERATE, options))
+        return outcomes.stream(self.puzzle, *self._prepare(Task.ENUMERATE, options))
 
     def export(self, path: str | os.PathLike[str], *, bound: int | None = None) -> None:
         """Write the model in the format that the extension names. A `bound` keeps only solutions at least that good."""
@@ -73,6 +77,7 @@ class BuiltModel:
             solution = self._built.decode(values)
         except (LookupError, ValueError, StopIteration):
             raise CheckError(f"{answer} is not a solution of the model") from None
+        hold_to_the_fewest_pegs(self.puzzle, context)
         value = context.replay(solution)
         return Result(
             puzzle=self.puzzle,

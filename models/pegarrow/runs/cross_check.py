@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
-from pegarrow.core.errors import CheckError, MissingExtra
+from pegarrow.core.context import Context
+from pegarrow.core.errors import CheckError, Interrupted, MissingExtra
 from pegarrow.core.method import Method
 from pegarrow.core.questions import Objective, Question
 from pegarrow.core.results import AnyResult, Count, Evidence, Stop
 from pegarrow.runs import registry
+from pegarrow.runs.options import Options, prepare
+from pegarrow.runs.outcomes import answer, tally
 
 R = TypeVar("R", bound=AnyResult)
 
@@ -17,7 +21,39 @@ _SECOND_OPINIONS = ("plain-sweep", "plain-sat", "frontier", "branch-and-bound", 
 _LAST_RESORTS = ("cpsat-textbook", "backtracking", "networkx")
 
 
-def cross_checked(result: R, method: Method, question: Question, ask: Callable[[Method], AnyResult]) -> R:
+def confirmed(result: R, method: Method, context: Context, options: Options) -> R:
+    """The result, cross-checked if the options ask for that, within what is left of the limits."""
+    if not options.get("cross_check"):
+        return result
+    if (announce := options.get("observer")) is not None and result.settled:
+        announce(replace(context.progress, answer=result))
+    try:
+        return _cross_checked(result, method, context.question, partial(_ask_again, result, context, options))
+    except KeyboardInterrupt:
+        raise Interrupted(result) from None
+
+
+def _ask_again(result: AnyResult, context: Context, options: Options, second: Method) -> AnyResult:
+    left = Options(
+        method=second,
+        time_limit=context.limits.remaining,
+        memory_limit=options.get("memory_limit"),
+        cancel=options.get("cancel"),
+    )
+    _, again = prepare(result.puzzle, context.question, left)
+    if isinstance(result, Count):
+        return tally(result.puzzle, second, again)
+    # A game for `moves` with no goal also claims the fewest pegs, which the second method must find for itself.
+    unproved = result.objective is Objective.MOVES and not result.puzzle.has_goal
+    if result.solution is not None and not (
+        unproved and len(result.solution.jumps) < len(result.puzzle.pegs) - 1
+    ):
+        again.hint = result.solution
+        again.offer(result.solution)
+    return answer(result.puzzle, second, again)
+
+
+def _cross_checked(result: R, method: Method, question: Question, ask: Callable[[Method], AnyResult]) -> R:
     """With its evidence raised, or else a reason why not. Raise `CheckError` if the two disagree."""
     if not result.settled:
         return result

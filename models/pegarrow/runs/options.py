@@ -47,6 +47,8 @@ def prepare(puzzle: Puzzle, question: Question, options: Options) -> tuple[Metho
         from pegarrow.cpsat.formulation import on_solver  # Loaded late: most runs build no model.
 
         method = on_solver(method, solver)
+    if not options.get("tuned", True) and not takes_parameters(method):
+        raise UsageError(f"{method.name} has no solver, so --untuned (tuned=False) can have no effect")
     context = Context(
         question=question,
         replay=replayer(puzzle, question, method.name),

@@ -157,6 +157,9 @@ def read_and_configure(
     began = signals.began or time.monotonic()
     given = read_puzzle(source, legend, vacancy, finish)
     options = run_options(**settings)
+    # Not in `prepare`, since a study gives its seeds to every entrant, to repeat the run.
+    if options["solver"] == "cadical" and options["seed"]:
+        raise UsageError("cadical has no seed, so --seed can have no effect")
     if (limit := options["time_limit"]) is not None:
         options["time_limit"] = max(limit - (time.monotonic() - began), 0)
     return given, options

@@ -44,6 +44,10 @@ def export(
     **shared: Any,
 ) -> None:
     """Write a formulation's model for another program, or read that program's answer back."""
+    if answer is not None and bound is not None:
+        raise pegarrow.UsageError(
+            "--bound is written into the model's file, so it can have no effect with --answer"
+        )
     puzzle, options = arg.read_and_configure(**shared)
     if answer is None:
         check_destination(out, shared["source"])
