@@ -76,8 +76,8 @@ def test_a_second_opinion_is_never_its_own():
 
 
 def test_a_fault_in_an_engine_is_caught_by_the_cross_check_and_by_the_verifier(monkeypatch):
-    honest = move_bounds.MoveBounds.to_target
-    monkeypatch.setattr(move_bounds.MoveBounds, "to_target", lambda *given: honest(*given) + 9)
+    honest = move_bounds.MoveBounds.of_the_game
+    monkeypatch.setattr(move_bounds.MoveBounds, "of_the_game", lambda *given: honest(*given) + 9)
     monkeypatch.setattr(sweep, "count_games", lambda *_: 6815)
     monkeypatch.setattr("pegarrow.peg.portfolio.MEETING_JUMPS", 0)
     for ask in (

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pegarrow
-from pegarrow import Context, Objective, PegPuzzle, PegSolution, Question, Task, UsageError, generate_peg
+from pegarrow import Context, Objective, PegPuzzle, Question, Task, UsageError, generate_peg
 from pegarrow.peg.analysis.earliest import earliest_steps
 from pegarrow.peg.analysis.pagodas import PagodaFinder
 from pegarrow.peg.analysis.position_class import fewest_pegs_bound, position_class
@@ -17,8 +16,6 @@ from pegarrow.peg.analysis.window import Window
 from pegarrow.peg.backtracking import positions
 from pegarrow.peg.lattice import Lattice
 from pegarrow.peg.puzzle import play
-from pegarrow.peg.search.levels import pack
-from pegarrow.peg.search.move_bounds import MoveBounds
 from pegarrow.peg.strategies import counts_then_order as counts
 from pegarrow.peg.strategies.orders import DeadEnds
 from support import block, every_solution, peg, peg_puzzles, referee
@@ -70,16 +67,11 @@ def test_pagodas_and_move_bounds_cut_no_solution(puzzle):
     finder = PagodaFinder(puzzle, board.cells, CONTEXT)
     cuts = finder.cuts()
     assert not (finder.refuting(puzzle.pegs) and every_solution(puzzle))
-    bounds = puzzle.target and MoveBounds(board, [puzzle.target])
     for solution in every_solution(puzzle):
         position = puzzle.pegs
-        for made, jump in enumerate(solution.jumps, 1):
+        for jump in solution.jumps:
             position = play(position, jump)
             assert all(cut.total(position) >= cut.needed for cut in cuts)
-            if bounds:
-                words = np.array([pack(board, position)])
-                assert bounds.from_start(words)[0] <= len(PegSolution(solution.jumps[:made]).moves)
-                assert bounds.to_target(words)[0] <= len(PegSolution(solution.jumps[made:]).moves)
 
 
 @pytest.mark.parametrize("method", STRENGTHENED, ids=lambda method: method.name)

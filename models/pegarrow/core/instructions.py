@@ -1,11 +1,19 @@
 """Machine instructions that kernels need and Numba does not offer."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from llvmlite import ir
-from numba import types
+from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+F = TypeVar("F")
+
+
+def inlined(function: F) -> F:
+    """For a kernel's helper that allocates nothing. LLVM inlines it, which compiles sooner than if Numba does."""
+    helper: F = njit(forceinline=True, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    return helper
 
 
 @intrinsic
@@ -60,7 +68,9 @@ def copy_block(typing: Any, ours: Any, at: Any, theirs: Any, their_at: Any) -> A
 def add_block(typing: Any, ours: Any, at: Any, theirs: Any, their_at: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, given: Any) -> None:
         first, second = _blocks(context, builder, signature, given)
-        builder.store(builder.add(builder.load(first, align=8), builder.load(second, align=8)), first, align=8)
+        builder.store(
+            builder.add(builder.load(first, align=8), builder.load(second, align=8)), first, align=8
+        )
 
     return types.void(ours, types.uint64, theirs, types.uint64), emit
 

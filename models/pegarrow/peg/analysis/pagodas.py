@@ -5,9 +5,11 @@ A position's total then never grows, so one that weighs less than the goal canno
 reach, the weights must not be negative, so that the other pegs of the last position only add.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import repeat
 from math import lcm
 
 from pegarrow.core.cells import Cell
@@ -28,7 +30,11 @@ class Pagoda:
     needed: int  # What the goal weighs.
 
     def total(self, pegs: Iterable[Cell]) -> int:
-        return sum(self.weights.get(cell, 0) for cell in pegs)
+        return sum(map(self.weights.get, pegs, repeat(0)))
+
+    def lasts(self, game: Sequence[Position]) -> int:
+        """How many of a game's positions come before the first that it refutes. Totals only fall."""
+        return bisect_left(game, True, key=lambda position: self.total(position) < self.needed)
 
     def reason(self, pegs: Iterable[Cell]) -> str:
         return f"a pagoda function, which no jump raises, starts at {self.total(pegs)} and must end at {self.needed}"
@@ -41,8 +47,9 @@ class PagodaFinder:
         self._puzzle, self._context = puzzle, context
         self._goal = frozenset(puzzle.goal_cells)
         self._lowest = 0 if puzzle.target is None else -1
-        self._rows = [dict(zip(jump, (1, 1, -1), strict=True)) for jump in jumps_within(puzzle, cells)]
-        self._cone = Cone(cells, self._rows, self._lowest)
+        self._jumps = jumps_within(puzzle, cells)
+        rows = (dict(zip(jump, (1, 1, -1), strict=True)) for jump in self._jumps)
+        self._cone = Cone(cells, rows, self._lowest)
 
     def refuting(self, position: Position) -> Pagoda | None:
         """A function by which this position cannot meet the goal, checked in whole numbers."""
@@ -51,11 +58,13 @@ class PagodaFinder:
         rough = self._cone.maximise(gains, self._context.limits.remaining)
         if rough is None:
             return None
-        exact = {cell: Fraction(weight).limit_denominator(10_000) for cell, weight in rough.items()}
+        exact = {weight: Fraction(weight).limit_denominator(10_000) for weight in set(rough.values())}
         scale = lcm(*(weight.denominator for weight in exact.values()))
-        weights = {cell: int(weight * scale) for cell, weight in exact.items() if weight}
+        whole = {weight: int(fraction * scale) for weight, fraction in exact.items()}
+        weights = {cell: whole[weight] for cell, weight in rough.items() if whole[weight]}
         pagoda = Pagoda(weights, sum(weights.get(cell, 0) for cell in self._goal))
-        sound = all(sum(sign * weights.get(cell, 0) for cell, sign in row.items()) >= 0 for row in self._rows)
+        weigh = weights.get
+        sound = all(weigh(a, 0) + weigh(b, 0) >= weigh(c, 0) for a, b, c in self._jumps)
         sound &= all(self._lowest * scale <= weight <= _LARGEST_WEIGHT for weight in weights.values())
         return pagoda if sound and pagoda.total(position) < pagoda.needed else None
 
@@ -63,18 +72,18 @@ class PagodaFinder:
         """Functions that refute the earliest mistakes of random games, those that refute the most first."""
         chance = Chance(self._context.seed)
         found: list[Pagoda] = []
-        sample: list[Position] = []
+        sample: list[list[Position]] = []
         for _ in range(_SAMPLE_GAMES):
             game = [self._puzzle.pegs]
             while jumps := sorted(self._puzzle.jumps(game[-1])):
                 self._context.check()
                 game.append(play(game[-1], chance.choice(jumps)))
-            sample += game
-            alive, earliest = [p for p in game if all(f.total(p) >= f.needed for f in found)], None
-            while alive and (pagoda := self.refuting(alive[-1])):
-                alive, earliest = [p for p in alive if pagoda.total(p) >= pagoda.needed], pagoda
+            sample.append(game)
+            alive, earliest = min((each.lasts(game) for each in found), default=len(game)), None
+            while alive and (pagoda := self.refuting(game[alive - 1])):
+                alive, earliest = pagoda.lasts(game), pagoda
             found += filter(None, [earliest])
-        return sorted(found, key=lambda f: -sum(f.total(p) < f.needed for p in sample))[:most]
+        return sorted(found, key=lambda each: sum(map(each.lasts, sample)))[:most]
 
 
 def pagoda_functions(window: Window, context: Context | None = None) -> list[Pagoda]:

@@ -1,196 +1,207 @@
-"""The compiled loops of the level sweep: one jump from every position, merged in a hash table.
+"""The compiled loops of the level sweep: one jump from every position, less those that a cut rules out.
 
-A row is a position in 64-bit words, then its payload. A row of zeros is an empty slot, since a position
-always has a peg. Only the smallest of a position's symmetric images is stored.
+A row is a position in 64-bit words, then its payload. Only the smallest of a position's symmetric images is stored.
+Whatever is a sum over the pegs, be it an image or a cut's tally, is looked up a byte at a time for the parent, and
+changed by one addition for each child. Arrays are flat and indices unsigned, since the time goes by instructions.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from pegarrow.core.compiling import compiled
+from pegarrow.core.instructions import add_block, bit_count, copy_block, inlined, least_sum, lowest_bit
+from pegarrow.peg.search.table import Shape, Words
 
-Words = NDArray[np.uint64]
-Numbers = NDArray[np.int32]
+Index = np.uint64
 
-# Payloads. PLAIN has none. COUNTS has the games that reach the position or an image of it, in limbs.
-# MOVES has the fewest moves so far, then the cells from which a game with so few can go on for free.
-PLAIN, COUNTS, MOVES = range(3)
-LIMB_BITS = 62
+# The columns of the sums, in blocks of eight: the cuts' tallies; the images; three masks of the steps that are barred.
+PAGODAS, REGIONS, TYPES, IMAGES = 0, 4, 6, 8
+GUARDS = np.uint64(0x8080808080808080)  # The highest bit of each pagoda function's byte.
+_FULL = np.uint64(0x8888888888888888)  # And of each region's four bits.
 
-_LIMB = np.uint64(2**LIMB_BITS - 1)
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 _ONE, _NONE = np.uint64(1), np.uint64(0)
-_AHEAD = 32  # Slots that are fetched together. One at a time, the sweep would mostly wait for memory.
-
-# Has an entry for each word of a position. A tuple's length is part of its type, so loops over words unroll.
-Width = tuple[int, ...]
 
 # The kernels allocate nothing, and reference counting in their inlined helpers would only slow them.
-_compiled = compiled(_nrt=False)
+_compiled = compiled(nogil=True, _nrt=False)
 
 
 class Tables(NamedTuple):
-    steps: Numbers  # By the cell that a peg leaves: rows of (middle, cell it arrives at).
-    middle_is_full: int  # 1 for jumps, 0 for jumps undone.
-    images: Numbers  # By cell and symmetry.
-    flips: Words  # By cell, step and symmetry: the three bits that change.
-    parent: Words  # Room to work in: a position's images, its pegs, and its legal steps.
-    pegs: Numbers
-    legal: Numbers
+    chunks: int
+    chunk_bits: int
+    symmetries: int
+    barred: int  # The column at which those masks begin, and the length of a step's changes.
+    step_words: int  # The length of each.
+    sums: Words  # By chunk of a position and its value.
+    changes: Words  # By step: what it adds to the sums.
+    ends: Words  # By step: the cell that its peg leaves, and the one that it arrives at.
+    onward: (
+        Words  # By cell and direction: the cells of a step from there, and those of them that must be full.
+    )
+    images: Words  # By cell and symmetry.
 
 
-@njit(inline="always")
-def _bit(cell: int) -> np.uint64:
-    return _ONE << np.uint64(cell & 63)
+class MoveCut(NamedTuple):
+    """See `move_bounds`. A region's bit in the masks is the highest of its tally or, from the second word, the next."""
+
+    most_moves: int
+    inverted: np.uint64  # All ones if a region costs a move when it is not full.
+    counted: Words  # The regions that count at all, then those apart from each type.
+    shared: (
+        Words  # By cell: the regions that a move passing there may have broken, and the types it can take.
+    )
+    needed: NDArray[np.int64]  # By pegs and their type: the moves that take them.
 
 
-@njit(inline="always")
-def _holds(rows: Words, row: int, first_word: int, cell: int) -> bool:
-    return bool(rows[row, first_word + (cell >> 6)] & _bit(cell))
+@inlined
+def _add_up(tables: Tables, words: int, rows: Words, at: Index, sums: Words) -> None:
+    bits, columns = Index(tables.chunk_bits), Index(len(sums))
+    last = (_ONE << bits) - _ONE
+    for block in range(len(sums) >> 3):
+        column = Index(8 * block)
+        copy_block(sums, column, tables.sums, (rows[at] & last) * columns + column)
+    for chunk in range(1, tables.chunks):
+        first = Index(chunk) * bits
+        value = rows[at + (first >> Index(6) if words > 1 else _NONE)] >> (first & Index(63)) & last
+        for block in range(len(sums) >> 3):
+            column = Index(8 * block)
+            add_block(sums, column, tables.sums, ((Index(chunk) << bits) + value) * columns + column)
 
 
-@njit(inline="always")
-def _home(table: Words, keys: Words, row: int, words: int) -> int:
-    mixed = _NONE
-    for word in range(words):
-        mixed = (mixed ^ keys[row, word]) * _MIX
-        mixed ^= mixed >> np.uint64(29)
-    return int(np.int64((mixed * _MIX >> np.uint64(32)) * np.uint64(len(table)) >> np.uint64(32)))
+@inlined
+def _legal(tables: Tables, sums: Words, word: int) -> np.uint64:
+    at = Index(tables.barred + 3 * word)
+    return ~(sums[at] | sums[at + _ONE] | sums[at + Index(2)])
 
 
-@njit(inline="always")
-def _slot(table: Words, keys: Words, row: int, words: int) -> tuple[int, bool]:
-    """Where the position is or belongs, and whether it is there."""
-    place = _home(table, keys, row, words)
-    while True:
-        used, differs = _NONE, _NONE
+@inlined
+def _keeps_the_pagodas(sums: Words, changes: Words, change: Index) -> bool:
+    guards = GUARDS
+    for column in range(PAGODAS, REGIONS):
+        guards &= sums[column] + changes[change + Index(column)]
+    return bool(guards == GUARDS)
+
+
+@inlined
+def _write_least(tables: Tables, words: int, sums: Words, change: Index, children: Words, at: Index) -> None:
+    changes, first = tables.changes, Index(IMAGES)
+    if words == 1:
+        least = least_sum(sums, first, changes, change + first)
+        if tables.symmetries > 8:  # No lattice has more than 12.
+            least = min(least, least_sum(sums, first + first, changes, change + first + first))
+        children[at] = least
+        return
+    for symmetry in range(tables.symmetries):
+        smaller = symmetry == 0
         for word in range(words):
-            used |= table[place, word]
-            differs |= table[place, word] ^ keys[row, word]
-        if not used or not differs:
-            return place, bool(used)
-        place = place + 1 if place + 1 < len(table) else 0
+            column, best = first + Index(symmetry * words + word), children[at + Index(word)]
+            this = sums[column] + changes[change + column]
+            smaller = (symmetry == 0) | (this < best) | (smaller & (this == best))
+        for word in range(words if smaller else 0):
+            column = first + Index(symmetry * words + word)
+            children[at + Index(word)] = sums[column] + changes[change + column]
 
 
 @_compiled
-def expand(tables: Tables, mode: int, width: Width, rows: Words, children: Words) -> tuple[int, int]:
-    """Write a row for each jump of each row. Give their number, and a row that has no jump or -1."""
-    steps, middle_is_full, images, flips, parent, pegs, legal = tables
-    words, symmetries, ways = len(width), len(parent), steps.shape[1]
-    size, childless = 0, -1
-    for row in range(len(rows)):
-        count = options = 0
-        for cell in range(len(steps)):
-            pegs[count] = cell
-            count += _holds(rows, row, 0, cell)
-        for peg in range(count):
-            for way in range(ways):
-                legal[options, 0], legal[options, 1] = pegs[peg], way
-                options += _is_open(steps, middle_is_full, rows, row, pegs[peg], way)
-        if not options:
+def expand(tables: Tables, shape: Shape, rows: Words, children: Words, sums: Words) -> tuple[int, int, int]:
+    """Children inherit the payload. Give the rows done, the children, and a row that has no jump or else -1."""
+    words, columns = len(shape[0]), len(shape[1])
+    size, childless = _NONE, -1
+    for row in range(len(rows) // columns):
+        if np.int64(size) + 64 * tables.step_words * columns > len(children):
+            return row, int(size) // columns, childless
+        at, any_step = Index(row * columns), _NONE
+        _add_up(tables, words, rows, at, sums)
+        for word in range(tables.step_words):
+            steps = _legal(tables, sums, word)
+            any_step |= steps
+            while steps:
+                change = (Index(64 * word) + lowest_bit(steps)) * Index(tables.barred)
+                steps &= steps - _ONE
+                _write_least(tables, words, sums, change, children, size)
+                for column in range(words, columns):
+                    children[size + Index(column)] = rows[at + Index(column)]
+                size += Index(columns * _keeps_the_pagodas(sums, tables.changes, change))
+        if not any_step:
             childless = row
-        for symmetry in range(symmetries):
-            for word in range(words):
-                bits = _NONE if symmetry else rows[row, word]
-                for peg in range(count if symmetry else 0):
-                    cell = images[pegs[peg], symmetry]
-                    bits |= _bit(cell) if words == 1 or cell >> 6 == word else _NONE
-                parent[symmetry, word] = bits
-        for option in range(options):
-            origin, way = legal[option, 0], legal[option, 1]
-            for word in range(words):
-                children[size, word] = parent[0, word] ^ flips[origin, way, 0, word]
-            if mode == MOVES:
-                landing, goes_on = steps[origin, way, 1], False
-                for onward in range(ways):
-                    goes_on |= _is_open(steps, middle_is_full, children, size, landing, onward)
-            for symmetry in range(1, symmetries):
-                smaller = False
-                for word in range(words):
-                    this, best = (
-                        parent[symmetry, word] ^ flips[origin, way, symmetry, word],
-                        children[size, word],
-                    )
-                    smaller = (this < best) | (smaller & (this == best))
-                for word in range(words):
-                    this, best = (
-                        parent[symmetry, word] ^ flips[origin, way, symmetry, word],
-                        children[size, word],
-                    )
-                    children[size, word] = this if smaller else best
-            for column in range(words, rows.shape[1]):
-                children[size, column] = rows[row, column] if mode == COUNTS else _NONE
-            if mode == MOVES:
-                children[size, words] = rows[row, words] + (
-                    _NONE if _holds(rows, row, words + 1, origin) else _ONE
-                )
-                for symmetry in range(
-                    symmetries if goes_on else 0
-                ):  # A symmetric position goes on in each image.
-                    differs = _NONE
-                    for word in range(words):
-                        differs |= (
-                            parent[symmetry, word] ^ flips[origin, way, symmetry, word] ^ children[size, word]
-                        )
-                    if not differs:
-                        cell = images[landing, symmetry]
-                        children[size, words + 1 + (cell >> 6)] |= _bit(cell)
-            size += 1
-    return size, childless
+    return len(rows) // columns, int(size) // columns, childless
 
 
-@njit(inline="always")
-def _is_open(steps: Numbers, middle_is_full: int, rows: Words, row: int, cell: int, way: int) -> bool:
-    """A step that does not exist arrives where it left, which is never empty."""
-    middle, landing = steps[cell, way, 0], steps[cell, way, 1]
-    return (_holds(rows, row, 0, middle) == middle_is_full) & ~_holds(rows, row, 0, landing)
-
-
-@_compiled
-def merge(mode: int, width: Width, rows: Words, table: Words) -> tuple[int, np.uint64]:
-    """Add rows to the table, and give how many were new. The second value only keeps the fetching alive."""
-    words, added, fetched = len(width), 0, _NONE
-    for row in range(len(rows)):
-        if row % _AHEAD == 0:
-            for later in range(row, min(row + _AHEAD, len(rows))):
-                fetched ^= table[_home(table, rows, later, words), 0]
-        place, known = _slot(table, rows, row, words)
-        added += not known
-        if not known or (mode == MOVES and rows[row, words] < table[place, words]):
-            for column in range(rows.shape[1]):
-                table[place, column] = rows[row, column]
-        elif mode == MOVES and rows[row, words] == table[place, words]:
-            for word in range(words):
-                table[place, words + 1 + word] |= rows[row, words + 1 + word]
-        elif mode == COUNTS:
-            carry = _NONE
-            for limb in range(words, rows.shape[1]):
-                carry += table[place, limb] + rows[row, limb]
-                table[place, limb] = carry & _LIMB
-                carry >>= np.uint64(LIMB_BITS)
-    return added, fetched
-
-
-@_compiled
-def gather(table: Words, words: int) -> int:
-    """Move the table's rows to its front, and give their number."""
-    size = 0
-    for row in range(len(table)):
-        used = _NONE
+@inlined
+def _goes_on(tables: Tables, words: int, sums: Words, change: Index, cell: Index) -> bool:
+    found = False
+    for way in range(tables.onward.shape[1]):
+        differs = _NONE
         for word in range(words):
-            used |= table[row, word]
-        for column in range(table.shape[1]):
-            table[size, column] = table[row, column]
-        size += used != _NONE
-    return size
+            child = sums[IMAGES + word] + tables.changes[change + Index(IMAGES + word)]
+            differs |= (child & tables.onward[cell, way, 0, word]) ^ tables.onward[cell, way, 1, word]
+        found |= differs == _NONE
+    return found
+
+
+@inlined
+def _moves_to_come(cut: MoveCut, broken: np.uint64, types: np.uint64, cell: Index) -> int:
+    """Besides the move that passes `cell`. The last cell stands for no such move."""
+    shared, takes = broken & cut.shared[cell + cell], cut.shared[cell + cell + _ONE]
+    most: int = bit_count(broken) - (shared != _NONE)
+    for kind in range(4):
+        apart = cut.counted[kind + 1]
+        needed = cut.needed[(types >> Index(16 * kind) & Index(0xFFFF)) * Index(4) + Index(kind)]
+        moves = bit_count(broken & apart) - (shared & apart != _NONE)
+        most = max(most, moves + needed - np.int64(takes >> Index(kind) & _ONE))
+    return most
 
 
 @_compiled
-def locate(rows: Words, table: Words, words: int, places: NDArray[np.int64]) -> None:
-    """For each row, the slot of its position in the table, or -1."""
-    for row in range(len(rows)):
-        place, known = _slot(table, rows, row, words)
-        places[row] = place if known else -1
+def expand_moves(
+    tables: Tables, cut: MoveCut, shape: Shape, rows: Words, children: Words, sums: Words
+) -> tuple[int, int, bool]:
+    """Give the rows done, the children, and whether the limit on moves cut any."""
+    words, columns, changes = len(shape[0]), len(shape[1]), tables.changes
+    size, was_cut = _NONE, False
+    for row in range(len(rows) // columns):
+        if np.int64(size) + 64 * tables.step_words * columns > len(children):
+            return row, int(size) // columns, was_cut
+        at = Index(row * columns)
+        _add_up(tables, words, rows, at, sums)
+        for step_word in range(tables.step_words):
+            steps = _legal(tables, sums, step_word)
+            while steps:
+                step = Index(64 * step_word) + lowest_bit(steps)
+                steps &= steps - _ONE
+                change = step * Index(tables.barred)
+                leaves, arrives = tables.ends[step + step], tables.ends[step + step + _ONE]
+                free = rows[at + Index(words + 1) + (leaves >> Index(6) if words > 1 else _NONE)]
+                moves = np.int64(rows[at + Index(words)] + (~free >> (leaves & Index(63)) & _ONE))
+                low = (sums[REGIONS] + changes[change + Index(REGIONS)]) & _FULL
+                high = (sums[REGIONS + 1] + changes[change + Index(REGIONS + 1)]) & _FULL
+                broken = ((low | high >> _ONE) ^ cut.inverted) & cut.counted[0]
+                shared = broken & cut.shared[arrives + arrives] != _NONE
+                if moves + bit_count(broken) - shared > cut.most_moves:  # Most children end here.
+                    was_cut = True
+                    continue
+                if not _keeps_the_pagodas(sums, changes, change):
+                    continue
+                goes_on = _goes_on(tables, words, sums, change, arrives)
+                types, passing = sums[TYPES] + changes[change + Index(TYPES)], arrives
+                if not goes_on:
+                    passing = Index(len(tables.onward))
+                if moves + _moves_to_come(cut, broken, types, passing) > cut.most_moves:
+                    was_cut = True
+                    continue
+                _write_least(tables, words, sums, change, children, size)
+                children[size + Index(words)] = moves
+                for word in range(words):
+                    children[size + Index(words + 1 + word)] = 0
+                for symmetry in range(tables.symmetries):  # A symmetric position goes on in each image.
+                    same = goes_on
+                    for word in range(words):
+                        column = Index(IMAGES + symmetry * words + word)
+                        same &= sums[column] + changes[change + column] == children[size + Index(word)]
+                    cell = tables.images[arrives, symmetry]
+                    children[size + Index(words + 1) + (cell >> Index(6))] |= Index(same) << (
+                        cell & Index(63)
+                    )
+                size += Index(columns)
+    return len(rows) // columns, int(size) // columns, was_cut

@@ -1,32 +1,36 @@
 """One end of a sweep: the positions after each number of jumps, made forwards or undone backwards."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pegarrow.core.cells import Cell
 from pegarrow.core.context import Context
+from pegarrow.core.threads import Each, threads
 from pegarrow.peg.analysis.window import Window
 from pegarrow.peg.puzzle import Jump, Position, play
-from pegarrow.peg.search import kernel
-from pegarrow.peg.search.kernel import COUNTS, LIMB_BITS, MOVES, Tables, Words
+from pegarrow.peg.search import kernel, table
+from pegarrow.peg.search.kernel import IMAGES, PAGODAS, REGIONS
+from pegarrow.peg.search.kernel_tables import kernel_tables, pack, words_of
+from pegarrow.peg.search.move_bounds import MoveBounds
+from pegarrow.peg.search.pagoda_cut import PagodaCut
+from pegarrow.peg.search.table import COUNTS, LIMB_BITS, MOVES, Shape, Words
 
-_ROWS_A_TURN = 20_000
-_CHILDREN_A_TURN = 200_000
-_FULLEST = 0.8
+THREADED_ROWS = 20_000  # A smaller level is done before threads would have been handed their shares.
+PAGODA_ROWS = 80_000  # From a level so large, pagoda functions save more time than it takes to find them.
+_MOST_THREADS = 16  # Each has a buffer for every other.
+_ROWS_A_TURN = 200_000
+_WORDS_A_TURN = 300_000  # Of children, between two looks at the limits.
+_ROOM, _FULLEST = (
+    2.0,
+    0.75,
+)  # Slots for each row that a level is expected to have, and the share that may be used.
 
 
 class TooLarge(Exception):
     """A level passed the size that the caller allowed."""
-
-
-def pack(window: Window, cells: Iterable[Cell]) -> Words:
-    return np.frombuffer(window.bits(cells).to_bytes(8 * _words(window), "little"), np.uint64)
-
-
-def _words(window: Window) -> int:
-    return (len(window.cells) + 63) // 64
 
 
 def _as_integer(words: Words) -> int:
@@ -45,6 +49,7 @@ class Levels:
         *,
         backwards: bool = False,
         most: float = np.inf,
+        within: tuple[MoveBounds, int] | None = None,
     ) -> None:
         self.window, self.context, self.mode, self.backwards, self.most = (
             window,
@@ -53,11 +58,18 @@ class Levels:
             backwards,
             most,
         )
-        self.words = _words(window)
+        self.words = words_of(window)
+        self.was_cut = False  # Whether a game was dropped for taking more moves than `within` allows.
         self.childless: Words | None = None  # A row of the level before that had no jump.
-        self._tables = self._make_tables()
+        self._tallies = np.zeros((len(window.cells) + 1, IMAGES), np.uint64)
+        if mode == MOVES:
+            bounds, most_moves = within or (MoveBounds(window, []), len(window.cells))
+            self._tallies, self._move_cut = bounds.laid_out(backwards, most_moves)
+        self._tallies[-1, PAGODAS:REGIONS] = kernel.GUARDS
+        self._tables = kernel_tables(window, backwards, self._tallies, context)
+        self._wants_pagodas = window.puzzle.target is not None
+        self._merge = table.merge_moves if mode == MOVES else table.merge
         self._earlier: list[Words] = []
-        self._width = (0,) * self.words
         self._growth = 4.0
         positions = list(firsts)
         self.pegs = len(positions[0])
@@ -69,34 +81,87 @@ class Levels:
             if mode == COUNTS:
                 row[self.words] = keys.count(key)
 
+    @property
+    def _shape(self) -> Shape:
+        return (0,) * self.words, (0,) * self.rows.shape[1]
+
     def advance(self) -> None:
         if self.mode == COUNTS:
             self._widen_counts()
-        rows, size = self.rows, 0
-        fan = max(1, min(len(self.window.jumps), 6 * self.pegs))  # The most children that a row can have.
-        turn = max(1, _CHILDREN_A_TURN // fan)
-        children = np.empty((min(turn, len(rows)) * fan, rows.shape[1]), np.uint64)
-        table = self._empty(1.6 * self._growth * len(rows) + len(children) / 4 + 1)
-        self.childless = None
-        for begin in range(0, len(rows), turn):
-            self.context.check()
-            born, childless = kernel.expand(
-                self._tables, self.mode, self._width, rows[begin : begin + turn], children
-            )
-            if size + born > _FULLEST * len(table):
-                table = self._table_of(table[: kernel.gather(table, self.words)], 2.5 * (size + born))
-            size += kernel.merge(self.mode, self._width, children[:born], table)[0]
-            if size > self.most:
-                raise TooLarge
-            if childless >= 0:
-                self.childless = rows[begin + childless]
+        if self._wants_pagodas and len(self.rows) >= PAGODA_ROWS:
+            pagodas = self.context.once(PagodaCut, self.window.puzzle)
+            self._tallies[:, PAGODAS:REGIONS], self._wants_pagodas = pagodas.tallies(self.backwards), False
+            self._tables = kernel_tables(self.window, self.backwards, self._tallies, self.context)
+        rows, self.childless = self.rows, None
+        shards = min(self.context.workers, _MOST_THREADS) if len(rows) >= THREADED_ROWS else 1
+        with threads(shards) as each:
+            merged = self._merged_children(shards, each)
+            sizes = each(partial(table.gather, self._shape), merged)
         if self.mode != COUNTS:
             self._earlier.append(rows)
-        kernel.gather(table, self.words)
-        table.resize((size, table.shape[1]), refcheck=False)  # Gives the rest back without a copy.
-        self.rows, self._growth = table, size / max(len(rows), 1)
+        for shard in range(1, shards):
+            merged.ravel()[sum(sizes[:shard]) : sum(sizes[: shard + 1])] = merged[shard, : sizes[shard]]
+        merged.resize(
+            (sum(sizes) // rows.shape[1], rows.shape[1]), refcheck=False
+        )  # Frees the rest, with no copy.
+        self.rows, self._growth = merged, len(merged) / max(len(rows), 1)
         self.pegs += 1 if self.backwards else -1
-        self.context.spend(positions=size)
+        self.context.spend(positions=len(merged))
+
+    def _merged_children(self, shards: int, each: Each) -> Words:
+        """A position's hash gives it to one shard. By turns, each thread expands its rows, and merges its shard."""
+        shape, columns, steps = self._shape, self.rows.shape[1], 64 * self._tables.step_words
+        room = min(_WORDS_A_TURN, len(self.rows) * steps * columns) + steps * columns
+        children = np.empty((shards, room), np.uint64)
+        dealt = np.empty((shards, shards, room), np.uint64) if shards > 1 else children[None]
+        # Rows of counters are padded, so that two threads never write to one cache line.
+        born, sizes = np.zeros((shards, shards + 16), np.uint64), np.zeros(shards, np.int64)
+        waiting = np.array_split(self.rows, shards)
+        merged = self._empty(shards, _ROOM * self._growth * len(self.rows) / shards + 64)
+
+        def expand(share: int) -> None:
+            done, size = self._expand(waiting[share][:_ROWS_A_TURN], children[share])
+            waiting[share], born[share] = waiting[share][done:], 0
+            if shards > 1:
+                table.deal(shape, children[share, : size * columns], dealt[share], born[share])
+            else:
+                born[0, 0] = size * columns
+
+        def merge(shard: int) -> None:
+            for share in range(shards):
+                sizes[shard] += self._merge(shape, dealt[share, shard, : born[share, shard]], merged[shard])
+
+        while any(map(len, waiting)):
+            self.context.check()
+            each(expand, range(shards))
+            most = (sizes + born[:, :shards].sum(axis=0) / columns).max()
+            if most * columns > _FULLEST * merged.shape[1]:
+                merged = self._enlarged(merged, 2.5 * most, each)
+            each(merge, range(shards))
+            if sizes.sum() > self.most:
+                raise TooLarge
+        return merged
+
+    def _expand(self, rows: Words, children: Words) -> tuple[int, int]:
+        """Give the rows done, and the children written."""
+        tables, flat = self._tables, rows.ravel()
+        sums = np.empty(len(tables.sums) // tables.chunks >> tables.chunk_bits, np.uint64)
+        if self.mode == MOVES:
+            done, size, was_cut = kernel.expand_moves(
+                tables, self._move_cut, self._shape, flat, children, sums
+            )
+            if was_cut:
+                self.was_cut = True
+        else:
+            done, size, childless = kernel.expand(tables, self._shape, flat, children, sums)
+            if childless >= 0:
+                self.childless = rows[childless]
+        return done, size
+
+    def _enlarged(self, merged: Words, slots: float, each: Each) -> Words:
+        larger, shape = self._empty(len(merged), slots), self._shape
+        each(lambda old, new: self._merge(shape, old[: table.gather(shape, old)], new), merged, larger)
+        return larger
 
     def mirror(self, ahead: "Levels") -> None:
         """Go on from the complements of the other end's level. It needs a target that is the start's complement.
@@ -126,27 +191,35 @@ class Levels:
         """The rows, ours and theirs, of the positions that both newest levels have."""
         if len(other.rows) > len(self.rows):
             return other.common(self)[::-1]
-        table = other._table_of(other.rows, 1.5 * len(other.rows) + 1)
+        columns = max(self.rows.shape[1], other.rows.shape[1])  # One end's counts may have more limbs.
+        for end in (self, other):
+            end._widen(columns)
+        theirs = other._empty(1, 2 * len(other.rows) + 1)[0]
+        self._merge(other._shape, other.rows.ravel(), theirs)
         places = np.empty(len(self.rows), np.int64)
-        kernel.locate(self.rows, table, self.words, places)
-        return self.rows[places >= 0], table[places[places >= 0]]
+        table.locate(self._shape, self.rows.ravel(), theirs, places)
+        return self.rows[places >= 0], theirs.reshape(-1, self.rows.shape[1])[places[places >= 0]]
+
+    def first_of(self, rows: Words) -> int:
+        """The row with the least position. Unlike the order of the rows, that does not depend on the threads."""
+        return int(np.lexsort(rows[:, : self.words].T)[0])
 
     def position(self, words: Words) -> Position:
         bits = _as_integer(words[: self.words])
         return frozenset(cell for number, cell in enumerate(self.window.cells) if bits >> number & 1)
 
-    def counts(self, rows: Words) -> list[int]:
-        limbs = rows[:, self.words :].astype(object)
-        totals: list[int] = sum(limbs[:, n] << LIMB_BITS * n for n in range(limbs.shape[1])).tolist()  # type: ignore[union-attr]
-        return totals
+    def counts(self, rows: Words) -> NDArray[np.object_]:
+        total = rows[:, -1].astype(object)
+        for limb in rows[:, self.words : -1].T[::-1]:
+            total = (total << LIMB_BITS) + limb.astype(object)
+        return total
 
-    def orbit_sizes(self, rows: Words) -> list[int]:
+    def orbit_sizes(self, rows: Words) -> NDArray[np.int64]:
         """How many different images each row's position has."""
         keys = np.ascontiguousarray(rows[:, : self.words]).view(np.uint8)
-        bits = np.unpackbits(keys, axis=1, count=len(self.window.cells), bitorder="little")
-        fixing = sum((bits[:, image] == bits).all(axis=1).astype(np.int64) for image in self._tables.images.T)
-        sizes: list[int] = (len(self.window.symmetries) // np.asarray(fixing)).tolist()
-        return sizes
+        bits = np.unpackbits(keys.T, axis=0, count=len(self.window.cells), bitorder="little")
+        fixing = sum((bits[image] == bits).all(axis=0).astype(np.int64) for image in self._tables.images.T)
+        return np.asarray(len(self.window.symmetries) // np.asarray(fixing))
 
     def trace(self, position: Position, joint: Cell | None = None) -> list[Jump]:
         """The jumps between this end and a position of its levels, in playing order.
@@ -183,40 +256,16 @@ class Levels:
         )
         return min(images, key=lambda pair: pair[0])
 
-    def _make_tables(self) -> Tables:
-        window = self.window
-        cells, ways, symmetries = len(window.cells), len(window.puzzle.lattice.steps), len(window.symmetries)
-        steps = np.arange(cells, dtype=np.int32).repeat(2 * ways).reshape(cells, ways, 2)
-        self.context.limits.reserve(8 * cells * ways * symmetries * self.words)
-        flips = np.zeros((cells, ways, symmetries, self.words), np.uint64)
-        images = np.array(
-            [[window.index[image[cell]] for image in window.symmetries] for cell in window.cells], np.int32
-        )
-        filled = [0] * cells
-        for jump in window.jumps:
-            leaves, middle, arrives = (window.index[cell] for cell in jump[:: -1 if self.backwards else 1])
-            steps[leaves, filled[leaves]] = middle, arrives
-            filled[leaves] += 1
-        for image in (images[:, None].repeat(ways, axis=1), images[steps[..., 0]], images[steps[..., 1]]):
-            flips[*np.indices(image.shape), image >> 6] |= np.uint64(1) << (image & 63).astype(np.uint64)
-        room = (
-            np.zeros((symmetries, self.words), np.uint64),
-            np.zeros(cells + 1, np.int32),
-            np.zeros((cells * ways + 1, 2), np.int32),
-        )
-        return Tables(steps, int(not self.backwards), images, flips, *room)
-
-    def _empty(self, slots: float) -> Words:
-        self.context.limits.reserve(int(slots) * self.rows.shape[1] * 8)
-        return np.zeros((int(slots), self.rows.shape[1]), np.uint64)
-
-    def _table_of(self, rows: Words, slots: float) -> Words:
-        table = self._empty(slots)
-        kernel.merge(self.mode, self._width, rows, table)
-        return table
+    def _empty(self, shards: int, slots: float) -> Words:
+        self.context.limits.reserve(shards * int(slots) * self.rows.shape[1] * 8)
+        return np.zeros((shards, int(slots) * self.rows.shape[1]), np.uint64)
 
     def _widen_counts(self) -> None:
         """No new count passes the old total times the jumps, so add a limb while that could overflow."""
         total = self.rows[:, -1].sum(dtype=np.float64) + len(self.rows)
         if total * len(self.window.jumps) > 2 ** (LIMB_BITS - 1):
-            self.rows = np.pad(self.rows, ((0, 0), (0, 1)))
+            self._widen(self.rows.shape[1] + 1)
+
+    def _widen(self, columns: int) -> None:
+        if columns > self.rows.shape[1]:
+            self.rows = np.pad(self.rows, ((0, 0), (0, columns - self.rows.shape[1])))

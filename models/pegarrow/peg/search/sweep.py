@@ -1,6 +1,6 @@
 """The `sweep` method: every position, level by level, up to symmetry, and from both ends if there is a target."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from math import inf
 
 import numpy as np
@@ -11,20 +11,17 @@ from pegarrow.core.questions import Objective, Question
 from pegarrow.core.results import Status
 from pegarrow.peg.analysis.window import Window, window_of
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
-from pegarrow.peg.search.kernel import COUNTS, PLAIN, Words
-from pegarrow.peg.search.levels import Levels, pack
+from pegarrow.peg.search.kernel_tables import pack
+from pegarrow.peg.search.levels import Levels
+from pegarrow.peg.search.table import COUNTS, PLAIN, Words
 
 EXHAUSTED = "a sweep of every position finds no way to the goal"
 
 
-def meet(
-    ahead: Levels, behind: Levels, trim: Callable[[Levels], object] = lambda side: None
-) -> tuple[Words, Words]:
+def meet(ahead: Levels, behind: Levels) -> tuple[Words, Words]:
     """Advance the smaller end until both have the same pegs. Every solution passes through a common row."""
     while ahead.pegs > behind.pegs and len(ahead.rows) and len(behind.rows):
-        side = min(ahead, behind, key=lambda end: len(end.rows))
-        side.advance()
-        trim(side)
+        min(ahead, behind, key=lambda end: len(end.rows)).advance()
     return ahead.common(behind)
 
 
@@ -53,12 +50,12 @@ def settle(window: Window, question: Question, context: Context, most: float = i
     ahead = Levels(window, context, PLAIN, [puzzle.pegs], most=most)
     if puzzle.target is not None:
         behind = Levels(window, context, PLAIN, [puzzle.target], backwards=True, most=most)
-        for row in meet(ahead, behind)[0][:1]:
-            middle = ahead.position(row)
+        if len(common := meet(ahead, behind)[0]):
+            middle = ahead.position(common[ahead.first_of(common)])
             context.offer(PegSolution((*ahead.trace(middle), *behind.trace(middle))))
     elif puzzle.reach is not None:
         if (rows := next(filter(len, arrivals(ahead)), None)) is not None:
-            context.offer(PegSolution(tuple(ahead.trace(ahead.position(rows[0])))))
+            context.offer(PegSolution(tuple(ahead.trace(ahead.position(rows[ahead.first_of(rows)])))))
     else:
         _play_out(ahead, question.objective, context)
     return Answer.exhausted(context, EXHAUSTED)
@@ -88,13 +85,12 @@ def count_games(window: Window, context: Context) -> int:
             behind.mirror(ahead)
         before, after = meet(ahead, behind)
         # Each end's count is a total over the position's images, which share it equally.
-        triples = zip(ahead.counts(before), behind.counts(after), ahead.orbit_sizes(before), strict=True)
-        return sum(first * second // images for first, second, images in triples)
+        return int(ahead.counts(before) @ (behind.counts(after) // ahead.orbit_sizes(before)))
     if puzzle.reach is None:
-        return sum(ahead.counts(last_level(ahead)))
+        return int(ahead.counts(last_level(ahead)).sum())
     total = 0
     for rows in arrivals(ahead):
-        total += sum(ahead.counts(rows))
+        total += int(ahead.counts(rows).sum())
         context.tally(total)
     return total
 
@@ -115,6 +111,6 @@ METHODS = [
         (Objective.PEGS, Objective.STUCK, Objective.ANY),
         solve=solve,
         count=count,
-        uses=("window", "levels"),
+        uses=("window", "invariants", "levels", "cp-sat"),
     )
 ]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pegarrow.core.context import Answer, Context
 from pegarrow.core.method import Method
@@ -14,9 +13,9 @@ from pegarrow.peg.analysis.position_class import last_peg_cells
 from pegarrow.peg.analysis.window import Window, window_of
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution, Position
 from pegarrow.peg.search import sweep
-from pegarrow.peg.search.kernel import MOVES, Words
-from pegarrow.peg.search.levels import Levels, pack
+from pegarrow.peg.search.levels import Levels
 from pegarrow.peg.search.move_bounds import MoveBounds
+from pegarrow.peg.search.table import MOVES
 
 
 def solve(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
@@ -40,7 +39,8 @@ def _forwards(window: Window, context: Context) -> None:
     levels = Levels(window, context, MOVES, [window.puzzle.pegs])
     for rows in [sweep.last_level(levels)] if window.puzzle.reach is None else sweep.arrivals(levels):
         if len(rows):
-            best = rows[rows[:, levels.words].argmin()]
+            shortest = rows[rows[:, levels.words] == rows[:, levels.words].min()]
+            best = shortest[levels.first_of(shortest)]
             context.offer(PegSolution(tuple(levels.trace(levels.position(best)))))
         if (value := context.value) is not None:  # Moves never fall as a game goes on.
             levels.keep(lambda rows, value=value: rows[:, levels.words] < value)  # type: ignore[misc]
@@ -48,7 +48,7 @@ def _forwards(window: Window, context: Context) -> None:
 
 def _deepen(window: Window, context: Context, targets: Sequence[Position]) -> None:
     bounds = MoveBounds(window, targets)
-    least = int(bounds.to_target(pack(window, window.puzzle.pegs)[None])[0])
+    least = int(bounds.of_the_game())
     for upper_bound in count(max(least, context.bound or 0)):
         if context.value is not None:
             upper_bound = min(upper_bound, context.value)
@@ -65,29 +65,18 @@ def _sweep_under(
     upper_bound: int, window: Window, context: Context, targets: Sequence[Position], bounds: MoveBounds
 ) -> bool:
     """Offer the best game of at most `upper_bound` moves, or a longer one met on the way. Say if any row was cut."""
-    ahead = Levels(window, context, MOVES, [window.puzzle.pegs])
-    behind = Levels(window, context, MOVES, targets, backwards=True)
-    words, cut = ahead.words, False
-
-    def trim(side: Levels) -> None:
-        nonlocal cut
-        estimate = bounds.from_start if side.backwards else bounds.to_target
-
-        def within(rows: Words) -> NDArray[np.bool_]:
-            shared = rows[:, words + 1 :].any(axis=1)  # A move that can go on is counted on both sides.
-            return np.asarray(
-                rows[:, words].astype(np.int32) + estimate(rows[:, :words]) - shared <= upper_bound
-            )
-
-        cut |= len(side.keep(within)) > 0
-
-    before, after = sweep.meet(ahead, behind, trim)
+    ahead = Levels(window, context, MOVES, [window.puzzle.pegs], within=(bounds, upper_bound))
+    behind = Levels(window, context, MOVES, targets, backwards=True, within=(bounds, upper_bound))
+    words = ahead.words
+    before, after = sweep.meet(ahead, behind)
     if len(before):
         joints = before[:, words + 1 :] & after[:, words + 1 :]
-        best = (before[:, words] + after[:, words] - joints.any(axis=1)).argmin()
+        moves = before[:, words] + after[:, words] - joints.any(axis=1)
+        shortest = np.flatnonzero(moves == moves.min())
+        best = shortest[ahead.first_of(before[shortest])]
         middle, joint = ahead.position(before[best]), min(ahead.position(joints[best]), default=None)
         context.offer(PegSolution((*ahead.trace(middle, joint), *behind.trace(middle, joint))))
-    return cut
+    return ahead.was_cut or behind.was_cut
 
 
 METHODS = [
@@ -97,6 +86,6 @@ METHODS = [
         "compiled sweep from both ends for fewest moves, with Merson and peg-type bounds",
         [Objective.MOVES],
         solve=solve,
-        uses=("window", "invariants", "levels"),
+        uses=("window", "invariants", "levels", "cp-sat"),
     )
 ]

@@ -1,0 +1,77 @@
+"""Lays a window, and the cuts that go with it, out for the sweep's kernel."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from pegarrow.core.cells import Cell
+from pegarrow.core.context import Context
+from pegarrow.peg.analysis.window import Window
+from pegarrow.peg.search.kernel import IMAGES, Tables
+from pegarrow.peg.search.table import Words
+
+BYTEWISE_CELLS = 256  # Past this, tables by the byte would outgrow the cache, so they go by the bit.
+
+
+def words_of(window: Window) -> int:
+    return (len(window.cells) + 63) // 64
+
+
+def pack(window: Window, cells: Iterable[Cell]) -> Words:
+    return np.frombuffer(window.bits(cells).to_bytes(8 * words_of(window), "little"), np.uint64)
+
+
+def _bits(cells: np.ndarray, words: int) -> Words:
+    """Adds an axis: each cell as a position."""
+    bit = np.uint64(1) << (cells & 63).astype(np.uint64)
+    return np.where(np.arange(words) == (cells >> 6)[..., None], bit[..., None], np.uint64(0))
+
+
+def _in_blocks(columns: int) -> int:
+    return -(-columns // 8) * 8
+
+
+def kernel_tables(window: Window, backwards: bool, tallies: Words, context: Context) -> Tables:
+    """`tallies` has the first columns of the sums: a row for each cell's peg, and a last for the empty board."""
+    cells, words, ways = len(window.cells), words_of(window), len(window.puzzle.lattice.steps)
+    symmetries, bits = len(window.symmetries), 8 if cells <= BYTEWISE_CELLS else 1
+    chunks, step_words = -(-cells // bits), len(window.jumps) // 64 + 1
+    barred = IMAGES + _in_blocks(symmetries * words)
+    columns = barred + _in_blocks(3 * step_words)
+    context.limits.reserve(24 * ((chunks << bits) * columns + cells * ways * barred))
+
+    images = np.array([[window.index[image[cell]] for image in window.symmetries] for cell in window.cells])
+    by_cell, empty = np.zeros((chunks * bits, columns), np.uint64), np.zeros(columns, np.uint64)
+    by_cell[:cells, :IMAGES], empty[:IMAGES] = tallies[:-1], tallies[-1]
+    # A block is filled up with repeats, which leave its least as it is.
+    by_cell[:cells, IMAGES:barred] = _bits(images, words).reshape(cells, -1)[
+        :, np.arange(barred - IMAGES) % (symmetries * words)
+    ]
+    steps = np.array([[window.index[cell] for cell in jump] for jump in window.jumps], np.int64).reshape(
+        -1, 3
+    )
+    leaves, middle, arrives = steps.T[::-1] if backwards else steps.T
+    pegs = by_cell[:, :barred]
+    changes = pegs[arrives] - pegs[leaves] + (pegs[middle] if backwards else -pegs[middle])
+
+    number = np.arange(len(steps))
+    first, bit = barred + 3 * (number >> 6), np.uint64(1) << (number & 63).astype(np.uint64)
+    for mask, (touched, must_be_full) in enumerate(
+        ((leaves, True), (middle, not backwards), (arrives, False))
+    ):
+        np.add.at(by_cell, (touched, first + mask), -bit if must_be_full else bit)
+        np.add.at(empty, first + mask, bit * must_be_full)
+    empty[barred + 3 * (step_words - 1) + 2] = 2**64 - (1 << len(steps) % 64)  # Steps that do not exist.
+    sums = np.zeros((chunks, 1, columns), np.uint64)
+    sums[0, 0] = empty
+    for place in range(bits):
+        sums = np.hstack([sums, sums + by_cell[place::bits, None]])
+
+    onward, used = np.zeros((cells, ways, 2, words), np.uint64), np.zeros(cells, np.int64)
+    onward[:, :, 1] = 1  # A step that does not exist wants a peg where it does not look.
+    for here, over, there in zip(leaves, _bits(middle, words), _bits(arrives, words), strict=True):
+        onward[here, used[here]] = over | there, over * (not backwards)
+        used[here] += 1
+    ends = np.stack([leaves, arrives], axis=1).astype(np.uint64)
+    sizes = chunks, bits, symmetries, barred, step_words
+    return Tables(*sizes, sums.ravel(), changes.ravel(), ends.ravel(), onward, images.astype(np.uint64))

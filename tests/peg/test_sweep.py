@@ -1,0 +1,62 @@
+"""The sweep's cuts, threads and large-board tables, each forced on puzzles that backtracking can check."""
+
+from functools import reduce
+
+import pytest
+
+import pegarrow
+from pegarrow import Context, PegPuzzle, generate_peg
+from pegarrow.peg.analysis.window import Window
+from pegarrow.peg.lattice import Lattice
+from pegarrow.peg.puzzle import play
+from pegarrow.peg.search import kernel_tables, levels
+from pegarrow.peg.search.move_bounds import MoveBounds
+from pegarrow.peg.search.table import MOVES
+from support import block, referee
+
+
+def middle_game(lattice, seed):
+    board = PegPuzzle([(0, 0)], block(4 + seed % 2, 4).pegs, lattice)
+    start = generate_peg(8, board=board, solvable=True, seed=seed)
+    target = reduce(play, referee(start).solution.jumps[: 7 - seed % 3], start.pegs)
+    return PegPuzzle(start.pegs, start.holes, lattice, target)
+
+
+PUZZLES = [
+    *(middle_game(lattice, seed) for lattice in Lattice for seed in range(6)),
+    pegarrow.load("triangle", vacancy="a1", finish="a1"),
+    pegarrow.load("triangle", vacancy="b3", finish="c5"),
+]
+
+
+@pytest.mark.parametrize("puzzle", PUZZLES)
+def test_pagodas_and_threads_change_no_answer(puzzle, monkeypatch):
+    for name, value in {"PAGODA_ROWS": 2, "THREADED_ROWS": 2, "_WORDS_A_TURN": 10, "_ROOM": 0}.items():
+        monkeypatch.setattr(levels, name, value)
+    monkeypatch.setattr(kernel_tables, "BYTEWISE_CELLS", 16)
+    games, moves = pegarrow.count(puzzle, method="backtracking").count, referee(puzzle, "moves").value
+    found = [pegarrow.solve(puzzle, "moves", method="two-ended", workers=workers) for workers in (1, 3)]
+    assert {(each.status, each.value) for each in found} == {("optimal", moves)}
+    assert found[0].solution == found[1].solution
+    assert pegarrow.count(puzzle, method="sweep", workers=3).count == games
+    assert pegarrow.solve(puzzle, method="sweep", workers=3).solution
+
+
+@pytest.mark.parametrize("puzzle", PUZZLES)
+def test_the_bounds_on_moves_keep_a_best_game_from_either_end(puzzle):
+    window, moves = Window(puzzle), referee(puzzle, "moves").value
+    bounds, context = MoveBounds(window, [puzzle.target]), Context(None, None, "test")
+    assert bounds.of_the_game() <= moves
+    for backwards, first in enumerate([puzzle.pegs, puzzle.target]):
+        end = levels.Levels(window, context, MOVES, [first], backwards=backwards, within=(bounds, moves))
+        for _ in range(len(puzzle.pegs) - len(puzzle.target)):
+            end.advance()
+        last = puzzle.pegs if backwards else puzzle.target
+        assert [row[end.words] for row in end.rows if end.position(row) == last] == [moves]
+
+
+def test_pagodas_do_cut(monkeypatch):
+    puzzle = pegarrow.load("triangle", vacancy="a1", finish="a1")
+    plain = pegarrow.count(puzzle, method="sweep")
+    monkeypatch.setattr(levels, "PAGODA_ROWS", 0)
+    assert pegarrow.count(puzzle, method="sweep").statistics["positions"] < plain.statistics["positions"]
