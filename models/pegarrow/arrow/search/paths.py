@@ -4,12 +4,12 @@ Each path that meets the congruences is turned into all its press vectors by the
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import chain, pairwise
 
-from pegarrow.arrow.analysis.algebra import directions_along
 from pegarrow.arrow.analysis.analysis import Analysis
-from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution, Path
+from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution, Path, heading
 from pegarrow.core.cells import Cell
 from pegarrow.core.context import Answer, Context
 from pegarrow.core.method import Method
@@ -109,10 +109,26 @@ def _neighbours(
 
 def reachable_paths(analysis: Analysis, guide: Path = (), steps: float = math.inf) -> Iterator[Path]:
     if analysis.goal_directions() and not analysis.refutation:
-        for path in hamiltonian_paths(analysis, guide, steps):
-            directions = analysis.known | directions_along(path) if analysis.congruences else {}
-            if all(congruence.holds(directions) for congruence in analysis.congruences):
-                yield path
+        found = hamiltonian_paths(analysis, guide, steps)
+        yield from filter(_meets_the_congruences(analysis), found) if analysis.congruences else found
+
+
+def _meets_the_congruences(analysis: Analysis) -> Callable[[Path], bool]:
+    """Each is scaled to modulus 8 and has a lane of one integer, so a single sum along a path tests them all."""
+    puzzle, congruences = analysis.puzzle, analysis.congruences
+    width = (7 * len(puzzle.arrows)).bit_length()  # No lane carries, since each cell adds at most 7.
+
+    def packed(entries: Iterable[int]) -> int:
+        return sum(entry % 8 << width * lane for lane, entry in enumerate(entries))
+
+    def terms(cell: Cell, direction: int) -> int:
+        analysis.context.check()
+        return packed(8 // c.modulus * c.weights.get(cell, 0) * direction for c in congruences)
+
+    of_arc = cache(lambda arc: terms(arc[0], heading(*arc)))
+    at_goal = terms(puzzle.goal, puzzle.exit or 0)  # With no exit, no congruence names the goal.
+    totals, mask = packed(8 // c.modulus * c.total for c in congruences), packed(7 for _ in congruences)
+    return lambda path: sum(map(of_arc, pairwise(path)), at_goal) & mask == totals
 
 
 def expand(analysis: Analysis, question: Question, paths: Iterable[Path]) -> Iterator[ArrowSolution]:
