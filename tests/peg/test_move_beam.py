@@ -1,5 +1,6 @@
 """Short games by the beam over moves, its turns with the proof, and the packing of Merson regions."""
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
@@ -8,7 +9,8 @@ from pegarrow import PegPuzzle
 from pegarrow.peg import portfolio
 from pegarrow.peg.analysis import regions
 from pegarrow.peg.analysis.window import Window
-from pegarrow.peg.search.move_beam import Scoring, beam_for
+from pegarrow.peg.search import move_beam
+from pegarrow.peg.search.move_beam import beam_for
 from pegarrow.peg.strategies import taking_turns
 from support import peg_puzzles, referee
 
@@ -17,8 +19,17 @@ from support import peg_puzzles, referee
 @pytest.mark.parametrize("finish", ["a1", "anywhere"])
 def test_a_beam_that_drops_nothing_finds_the_fewest_moves(finish, backwards):
     puzzle = pegarrow.load("triangle", vacancy="a1", finish=finish)
-    game = beam_for(puzzle, pegarrow.Context(None, None, "test"))._pass(Scoring(backwards), 5_000, 14).game
-    assert puzzle.replay(game, "moves") == referee(puzzle, "moves").value
+    beam = beam_for(puzzle, pegarrow.Context(None, None, "test"))
+    trial = beam._trial(np.zeros((2, 10)), 5_000, 14, backwards)
+    assert not trial.was_full and puzzle.replay(trial.game, "moves") == referee(puzzle, "moves").value
+
+
+def test_workers_do_not_change_the_beams_game(monkeypatch):
+    monkeypatch.setattr(move_beam, "_WIDEST_UNLIMITED", 250)
+    one, three = (
+        pegarrow.solve(pegarrow.load("english"), "moves", method="move-beam", workers=n) for n in (1, 3)
+    )
+    assert one.solution == three.solution and one.value <= 19
 
 
 @settings(max_examples=20)

@@ -31,6 +31,7 @@ class Tables(NamedTuple):
     chunks: int
     chunk_bits: int
     symmetries: int
+    columns: int
     barred: int  # The column at which those masks begin, and the length of a step's changes.
     step_words: int  # The length of each.
     sums: Words  # By chunk of a position and its value.
@@ -39,6 +40,7 @@ class Tables(NamedTuple):
     onward: (
         Words  # By cell and direction: the cells of a step from there, and those of them that must be full.
     )
+    onward_steps: Words  # Likewise: that step.
     images: Words  # By cell and symmetry.
 
 
@@ -55,7 +57,7 @@ class MoveCut(NamedTuple):
 
 
 @inlined
-def _add_up(tables: Tables, words: int, rows: Words, at: Index, sums: Words) -> None:
+def add_up(tables: Tables, words: int, rows: Words, at: Index, sums: Words) -> None:
     bits, columns = Index(tables.chunk_bits), Index(len(sums))
     last = (_ONE << bits) - _ONE
     for block in range(len(sums) >> 3):
@@ -70,13 +72,13 @@ def _add_up(tables: Tables, words: int, rows: Words, at: Index, sums: Words) -> 
 
 
 @inlined
-def _legal(tables: Tables, sums: Words, word: int) -> np.uint64:
+def legal(tables: Tables, sums: Words, word: int) -> np.uint64:
     at = Index(tables.barred + 3 * word)
     return ~(sums[at] | sums[at + _ONE] | sums[at + Index(2)])
 
 
 @inlined
-def _keeps_the_pagodas(sums: Words, changes: Words, change: Index) -> bool:
+def keeps_the_pagodas(sums: Words, changes: Words, change: Index) -> bool:
     guards = GUARDS
     for column in range(PAGODAS, REGIONS):
         guards &= sums[column] + changes[change + Index(column)]
@@ -84,7 +86,7 @@ def _keeps_the_pagodas(sums: Words, changes: Words, change: Index) -> bool:
 
 
 @inlined
-def _write_least(tables: Tables, words: int, sums: Words, change: Index, children: Words, at: Index) -> None:
+def write_least(tables: Tables, words: int, sums: Words, change: Index, children: Words, at: Index) -> None:
     changes, first = tables.changes, Index(IMAGES)
     if words == 1:
         least = least_sum(sums, first, changes, change + first)
@@ -112,32 +114,41 @@ def expand(tables: Tables, shape: Shape, rows: Words, children: Words, sums: Wor
         if np.int64(size) + 64 * tables.step_words * columns > len(children):
             return row, int(size) // columns, childless
         at, any_step = Index(row * columns), _NONE
-        _add_up(tables, words, rows, at, sums)
+        add_up(tables, words, rows, at, sums)
         for word in range(tables.step_words):
-            steps = _legal(tables, sums, word)
+            steps = legal(tables, sums, word)
             any_step |= steps
             while steps:
                 change = (Index(64 * word) + lowest_bit(steps)) * Index(tables.barred)
                 steps &= steps - _ONE
-                _write_least(tables, words, sums, change, children, size)
+                write_least(tables, words, sums, change, children, size)
                 for column in range(words, columns):
                     children[size + Index(column)] = rows[at + Index(column)]
-                size += Index(columns * _keeps_the_pagodas(sums, tables.changes, change))
+                size += Index(columns * keeps_the_pagodas(sums, tables.changes, change))
         if not any_step:
             childless = row
     return len(rows) // columns, int(size) // columns, childless
 
 
 @inlined
-def _goes_on(tables: Tables, words: int, sums: Words, change: Index, cell: Index) -> bool:
-    found = False
+def open_ways(tables: Tables, words: int, sums: Words, change: Index, cell: Index) -> np.uint64:
+    """A bit for each direction in which the child has a step from `cell`."""
+    ways = _NONE
     for way in range(tables.onward.shape[1]):
         differs = _NONE
         for word in range(words):
             child = sums[IMAGES + word] + tables.changes[change + Index(IMAGES + word)]
             differs |= (child & tables.onward[cell, way, 0, word]) ^ tables.onward[cell, way, 1, word]
-        found |= differs == _NONE
-    return found
+        ways |= Index(differs == _NONE) << Index(way)
+    return ways
+
+
+@inlined
+def costly_regions(cut: MoveCut, sums: Words, changes: Words, change: Index) -> np.uint64:
+    low = (sums[REGIONS] + changes[change + Index(REGIONS)]) & _FULL
+    high = (sums[REGIONS + 1] + changes[change + Index(REGIONS + 1)]) & _FULL
+    regions: np.uint64 = ((low | high >> _ONE) ^ cut.inverted) & cut.counted[0]
+    return regions
 
 
 @inlined
@@ -164,9 +175,9 @@ def expand_moves(
         if np.int64(size) + 64 * tables.step_words * columns > len(children):
             return row, int(size) // columns, was_cut
         at = Index(row * columns)
-        _add_up(tables, words, rows, at, sums)
+        add_up(tables, words, rows, at, sums)
         for step_word in range(tables.step_words):
-            steps = _legal(tables, sums, step_word)
+            steps = legal(tables, sums, step_word)
             while steps:
                 step = Index(64 * step_word) + lowest_bit(steps)
                 steps &= steps - _ONE
@@ -174,23 +185,21 @@ def expand_moves(
                 leaves, arrives = tables.ends[step + step], tables.ends[step + step + _ONE]
                 free = rows[at + Index(words + 1) + (leaves >> Index(6) if words > 1 else _NONE)]
                 moves = np.int64(rows[at + Index(words)] + (~free >> (leaves & Index(63)) & _ONE))
-                low = (sums[REGIONS] + changes[change + Index(REGIONS)]) & _FULL
-                high = (sums[REGIONS + 1] + changes[change + Index(REGIONS + 1)]) & _FULL
-                broken = ((low | high >> _ONE) ^ cut.inverted) & cut.counted[0]
+                broken = costly_regions(cut, sums, changes, change)
                 shared = broken & cut.shared[arrives + arrives] != _NONE
                 if moves + bit_count(broken) - shared > cut.most_moves:  # Most children end here.
                     was_cut = True
                     continue
-                if not _keeps_the_pagodas(sums, changes, change):
+                if not keeps_the_pagodas(sums, changes, change):
                     continue
-                goes_on = _goes_on(tables, words, sums, change, arrives)
+                goes_on = open_ways(tables, words, sums, change, arrives) != _NONE
                 types, passing = sums[TYPES] + changes[change + Index(TYPES)], arrives
                 if not goes_on:
                     passing = Index(len(tables.onward))
                 if moves + _moves_to_come(cut, broken, types, passing) > cut.most_moves:
                     was_cut = True
                     continue
-                _write_least(tables, words, sums, change, children, size)
+                write_least(tables, words, sums, change, children, size)
                 children[size + Index(words)] = moves
                 for word in range(words):
                     children[size + Index(words + 1 + word)] = 0

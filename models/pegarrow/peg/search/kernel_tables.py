@@ -7,6 +7,7 @@ import numpy as np
 from pegarrow.core.cells import Cell
 from pegarrow.core.context import Context
 from pegarrow.peg.analysis.window import Window
+from pegarrow.peg.puzzle import Position
 from pegarrow.peg.search.kernel import IMAGES, Tables
 from pegarrow.peg.search.table import Words
 
@@ -19,6 +20,11 @@ def words_of(window: Window) -> int:
 
 def pack(window: Window, cells: Iterable[Cell]) -> Words:
     return np.frombuffer(window.bits(cells).to_bytes(8 * words_of(window), "little"), np.uint64)
+
+
+def unpack(window: Window, words: Words) -> Position:
+    bits = int.from_bytes(words[: words_of(window)].tobytes(), "little")
+    return frozenset(cell for number, cell in enumerate(window.cells) if bits >> number & 1)
 
 
 def _bits(cells: np.ndarray, words: int) -> Words:
@@ -69,9 +75,17 @@ def kernel_tables(window: Window, backwards: bool, tallies: Words, context: Cont
 
     onward, used = np.zeros((cells, ways, 2, words), np.uint64), np.zeros(cells, np.int64)
     onward[:, :, 1] = 1  # A step that does not exist wants a peg where it does not look.
-    for here, over, there in zip(leaves, _bits(middle, words), _bits(arrives, words), strict=True):
-        onward[here, used[here]] = over | there, over * (not backwards)
+    onward_steps, overs, landings = (
+        np.zeros((cells, ways), np.uint64),
+        _bits(middle, words),
+        _bits(arrives, words),
+    )
+    for step, here in enumerate(leaves):
+        onward[here, used[here]] = overs[step] | landings[step], overs[step] * (not backwards)
+        onward_steps[here, used[here]] = step
         used[here] += 1
     ends = np.stack([leaves, arrives], axis=1).astype(np.uint64)
-    sizes = chunks, bits, symmetries, barred, step_words
-    return Tables(*sizes, sums.ravel(), changes.ravel(), ends.ravel(), onward, images.astype(np.uint64))
+    sizes = chunks, bits, symmetries, columns, barred, step_words
+    return Tables(
+        *sizes, sums.ravel(), changes.ravel(), ends.ravel(), onward, onward_steps, images.astype(np.uint64)
+    )

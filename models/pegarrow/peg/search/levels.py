@@ -13,7 +13,7 @@ from pegarrow.peg.analysis.window import Window
 from pegarrow.peg.puzzle import Jump, Position, play
 from pegarrow.peg.search import kernel, table
 from pegarrow.peg.search.kernel import IMAGES, PAGODAS, REGIONS
-from pegarrow.peg.search.kernel_tables import kernel_tables, pack, words_of
+from pegarrow.peg.search.kernel_tables import kernel_tables, pack, unpack, words_of
 from pegarrow.peg.search.move_bounds import MoveBounds
 from pegarrow.peg.search.pagoda_cut import PagodaCut
 from pegarrow.peg.search.table import COUNTS, LIMB_BITS, MOVES, Shape, Words
@@ -145,7 +145,7 @@ class Levels:
     def _expand(self, rows: Words, children: Words) -> tuple[int, int]:
         """Give the rows done, and the children written."""
         tables, flat = self._tables, rows.ravel()
-        sums = np.empty(len(tables.sums) // tables.chunks >> tables.chunk_bits, np.uint64)
+        sums = np.empty(tables.columns, np.uint64)
         if self.mode == MOVES:
             done, size, was_cut = kernel.expand_moves(
                 tables, self._move_cut, self._shape, flat, children, sums
@@ -205,8 +205,7 @@ class Levels:
         return int(np.lexsort(rows[:, : self.words].T)[0])
 
     def position(self, words: Words) -> Position:
-        bits = _as_integer(words[: self.words])
-        return frozenset(cell for number, cell in enumerate(self.window.cells) if bits >> number & 1)
+        return unpack(self.window, words)
 
     def counts(self, rows: Words) -> NDArray[np.object_]:
         total = rows[:, -1].astype(object)

@@ -1,224 +1,129 @@
 """The `move-beam` method: short games, by a beam with a level for each move. It finds solutions and proves nothing.
 
-A position scores for its pegs, for the Merson regions that still cost a move, and for being scattered or far from the
-goal. The best weights differ by board, so each pass varies those that have done best, in either direction.
+A trial makes passes from the start and from the target by turns. Each is pulled towards where the last one went, and
+wins on meeting it. A position also scores for its pegs, its costly Merson regions, and for being scattered or far from
+the goal. The best weights differ widely by board, so each trial crosses and varies those that have done best.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import count, pairwise
-from math import dist, inf
-from typing import NamedTuple
+from math import inf
 
 import numpy as np
 
 from pegarrow.core.context import Answer, Context
+from pegarrow.core.limits import Stopped
 from pegarrow.core.method import Method
 from pegarrow.core.questions import Objective, Question
-from pegarrow.peg.analysis.pagodas import Pagoda, pagoda_functions
+from pegarrow.core.results import Stop
+from pegarrow.core.threads import threads
 from pegarrow.peg.analysis.position_class import last_peg_cells
-from pegarrow.peg.analysis.regions import merson_regions
 from pegarrow.peg.analysis.window import Window, window_of
-from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution, Position, play
-from pegarrow.peg.search.move_kernel import Array, Board, Kept, expand
+from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution, Position, jumped, play
+from pegarrow.peg.search.beam_end import BeamEnd, Meeting, Scoring
+from pegarrow.peg.search.kernel_tables import unpack
+from pegarrow.peg.search.move_kernel import Floats
 
-_FIRST_WIDTH, _WIDENING, _WIDEST_UNLIMITED = 500, 3, 15_000
-_PASSES = (16, 8, 6, 4, 2)  # At each width, and then as at the last.
-_PAGODAS_FROM = 3  # The turn from which a pass takes longer than finding them.
-_TRIES = 8
-_ROWS_A_TURN = 200_000  # Divided by the cells: the work between two looks at the limits.
-
-
-class Scoring(NamedTuple):
-    backwards: bool
-    per_region: float = 2.0
-    per_lone_peg: float = 1.0
-    per_pair: float = -0.1
-    per_edge: float = 0.3
-    per_distance: float = 0.3
+_FIRST_WIDTH, _WIDENING, _WIDEST_UNLIMITED = 250, 2.5, 4_000
+_ROUNDS = (5, 6, 6, 5, 4, 3)  # At each width, and then as at the last.
+_TRIALS_A_ROUND = 4  # They run side by side. The number is fixed, so that the workers change no result.
+_PASSES, _LEADERS, _NEAR_MISS = 3, 5, 3
+# The middle and the spread of each weight of a `Scoring`. Those of regions and of the pull are logarithms.
+_MIDDLE = np.array([0.8, 1.0, -0.1, 0.4, 0.5, 0.1, 0, 0, 0, 0])
+_SPREAD = np.array([0.5, 0.9, 0.3, 0.6, 0.6, 0.5, 0.3, 0.3, 0.3, 0.3])
 
 
 @dataclass(frozen=True)
-class Pass:
-    scoring: Scoring
+class Trial:
+    genes: Floats  # Forwards and backwards: how many spreads each weight is from its middle.
     game: PegSolution | None
-    merit: float  # Lower is better: the moves, or an estimate of them.
+    merit: float  # Lower is better.
+    was_full: bool  # Whether a level filled the width.
+
+
+def _scoring(genes: Floats) -> Scoring:
+    region, lone, pair, edge, distance, pull, *types = _MIDDLE + _SPREAD * genes
+    return Scoring(np.exp(region), lone, pair, edge, distance, np.exp(pull), types - np.mean(types))
 
 
 class MoveBeam:
     def __init__(self, window: Window, targets: Sequence[Position], context: Context) -> None:
-        self.window, self.targets, self.context = window, targets, context
+        self.window, self.context = window, context
         self._random = np.random.default_rng(context.seed)
-        self._keys = self._random.integers(1, 2**64, len(window.cells), np.uint64)
-        self._regions = merson_regions(window)
-        self._pagodas: list[Pagoda] = []
-        self._widest_level = 0
+        self._ends = [BeamEnd(window, targets, backwards, context) for backwards in (False, True)]
 
-    def passes(self, widest: float = inf) -> Iterator[bool]:
-        """Offer ever better games, and yield after each pass. It ends once widening can change nothing."""
-        leaders = [Scoring(False), Scoring(True)]
-        with ThreadPoolExecutor(self.context.workers) as threads:
-            for turn in count():
-                if (width := _FIRST_WIDTH * _WIDENING**turn) > widest:
+    def rounds(self, widest: float = inf) -> Iterator[bool]:
+        """Offer ever better games, and yield after each round. It ends once widening can change nothing."""
+        context, leaders = self.context, list[Trial]()
+        for turn in count():
+            if (width := int(_FIRST_WIDTH * _WIDENING**turn)) > widest:
+                return
+            for _ in range(_ROUNDS[min(turn, len(_ROUNDS) - 1)]):
+                most = len(self.window.puzzle.pegs) if context.value is None else context.value + _NEAR_MISS
+                plans = [(self._bred(leaders), width, most, n % 2) for n in range(_TRIALS_A_ROUND)]
+                with threads(context.workers) as each:
+                    trials: list[Trial] = each(self._trial, *zip(*plans, strict=True))
+                for trial in trials:
+                    if trial.game is not None:
+                        context.offer(trial.game)
+                context.check()
+                won = [trial for trial in trials if trial.game is not None]
+                leaders = sorted([*won, *leaders], key=lambda trial: trial.merit)[:_LEADERS]
+                yield True
+                if not any(trial.was_full for trial in trials):
                     return
-                if turn == _PAGODAS_FROM:
-                    self._pagodas = pagoda_functions(self.window, self.context)
-                done: list[Pass] = []
-                while len(done) < _PASSES[min(turn, len(_PASSES) - 1)]:
-                    best = [each.scoring for each in sorted(done, key=lambda each: each.merit)]
-                    pair = [self._varied(scoring) for scoring in best[:2]] if done else leaders
-                    most = (
-                        len(self.window.puzzle.pegs) if self.context.value is None else self.context.value + 1
-                    )
-                    run = threads.map if self.context.workers > 1 else map
-                    for each in run(self._pass, pair, [width] * 2, [most] * 2):
-                        done.append(each)
-                        if each.game is not None:
-                            self.context.offer(each.game)
-                    yield True
-                    if self._widest_level < width:
-                        return
-                best = [each.scoring for each in sorted(done, key=lambda each: each.merit)]
-                leaders = [best[0], next((s for s in best if s.backwards != best[0].backwards), best[1])]
 
-    def _varied(self, scoring: Scoring) -> Scoring:
-        factors = np.exp(self._random.normal(0, 0.4, len(scoring) - 1))
-        return Scoring(scoring.backwards, *(factors * scoring[1:]).tolist())
+    def _bred(self, leaders: Sequence[Trial]) -> Floats:
+        """Each direction's genes come from some leader, a little changed, or now and then are new."""
+        random = self._random
+        genes = random.normal(size=(2, len(_MIDDLE)))
+        for direction in range(2):
+            if random.random() < 0.85 * len(leaders) / _LEADERS:
+                inherited = leaders[random.integers(len(leaders))].genes[direction]
+                genes[direction] = inherited + genes[direction] * random.uniform(0.1, 0.6)
+        return genes
 
-    def _pass(self, scoring: Scoring, width: int, most_moves: int) -> Pass:
-        """It looks for a game of up to `most_moves`, so that a near miss can be told from a far one."""
-        window, context = self.window, self.context
-        starts, goals = [window.puzzle.pegs], list(self.targets)
-        if scoring.backwards:
-            starts, goals = ([frozenset(window.cells) - each for each in some] for some in (goals, starts))
-        board = self._board(scoring, goals)
-        keys = np.array([np.bitwise_xor.reduce(self._keys[self._flags(goal)]) for goal in goals], np.uint64)
-        levels = [np.packbits(list(map(self._flags, starts)), axis=1, bitorder="little")]
-        parents: list[Array] = []
-        left = [len(starts[0]) - len(goals[0])]
-        while len(levels) <= most_moves:
-            context.limits.reserve(4 * width * (levels[0].shape[1] + 48))
-            kept = self._best_children(board, levels[-1], keys, most_moves - len(levels), width)
-            size, arrived = kept.state
-            self._widest_level = max(self._widest_level, size)
-            if not size:
-                break
-            levels.append(kept.positions[:size].copy())
-            parents.append(kept.parents[:size].copy())
-            if arrived:
-                # Of two that take as many moves, the one that was further on before its last few is likelier to gain.
-                merit = len(parents) + sum(left[-6:]) / (6 * len(window.cells))
-                return Pass(scoring, self._game(levels, parents, scoring.backwards), merit)
-            left.append(np.bitwise_count(levels[-1]).sum(axis=1).mean() - len(goals[0]))
-        return Pass(scoring, None, max(most_moves + 1, len(parents) + min(left)) + min(left) / 2)
-
-    def _best_children(self, board: Board, level: Array, goals: Array, moves_left: int, width: int) -> Kept:
-        room, row, cutoff, tries = 2 * width, 0, inf, Counter[int]()
-        kept = Kept(
-            np.empty((room, level.shape[1]), np.uint8),
-            np.empty(room, np.int32),
-            np.empty(room),
-            np.empty(room, np.uint64),
-            np.zeros(4 << width.bit_length(), np.uint64),
-            np.zeros(2, np.int64),
-        )
-        while row < len(level):
-            self.context.check()
-            end = min(len(level), row + _ROWS_A_TURN // len(board.steps) + 1)
-            work = np.zeros((6, len(board.steps) + len(board.needed) + 1), np.int64)
-            row = expand(board, level, row, end, goals, moves_left, cutoff, kept, work)
-            size, arrived = kept.state
-            if arrived:
-                break
-            if size == room or row == len(level):
-                distinct = np.unique(kept.keys[:size], return_index=True)[1]
-                best = distinct[kept.scores[distinct].argsort(kind="stable")[:width]]
-                for column in kept[:4]:
-                    column[: len(best)] = column[best]
-                kept.state[0] = len(best)
-                cutoff = kept.scores[width - 1] - 1e-9 if len(best) == width else cutoff
-                # Repeats can fill the room again and again, so a row gets only so many tries.
-                tries[row] += 1
-                row += tries[row] > _TRIES
-        return kept
-
-    def _flags(self, position: Position) -> Array:
-        return np.array([cell in position for cell in self.window.cells])
-
-    def _board(self, scoring: Scoring, goals: Sequence[Position]) -> Board:
-        window, index, lattice = self.window, self.window.index, self.window.puzzle.lattice
-        cells, backwards = len(index), scoring.backwards
-        steps, used = np.full((cells, len(lattice.steps) + 1, 2), -1), [0] * cells
-        for origin, over, landing in window.jumps:  # A jump's reverse is among them too.
-            steps[index[origin], used[index[origin]]] = index[over], index[landing]
-            used[index[origin]] += 1
-        around = np.array(
-            [[index.get((x + dx, y + dy), cells) for dx, dy in lattice.steps] for x, y in index]
-        )
-        points = np.array([lattice.point(*cell) for cell in window.cells])
-        centre = (
-            points[self._flags(frozenset().union(*goals))].mean(axis=0) if any(goals) else points.mean(axis=0)
-        )
-        far = np.array([dist(point, (centre + points.mean(axis=0)) / 2) ** 2 for point in points])
-        weights = (
-            1
-            + scoring.per_edge * (around == cells).any(axis=1)
-            + scoring.per_distance * far / (far.mean() or 1)
-        )
-        region = np.full(cells, len(self._regions))
-        costly = np.zeros((len(self._regions) + 1, cells + 1), np.int64)
-        for number, members in enumerate(self._regions):
-            region[[index[cell] for cell in members]] = number
-            if backwards:
-                costly[number, 1:] = members <= window.puzzle.pegs
-            else:
-                costly[number, len(members)] = not any(members <= goal for goal in goals)
-        # The complements of a game, backwards, are a game too, so the same functions hold for them.
-        pagodas = np.array([[p.weights.get(cell, 0) for p in self._pagodas] for cell in index], np.int64)
-        needed = np.array([min(map(p.total, goals)) for p in self._pagodas], np.int64)
-        rates = scoring.per_region, scoring.per_lone_peg, scoring.per_pair
-        return Board(
-            steps,
-            around,
-            self._keys,
-            weights,
-            region,
-            costly,
-            pagodas,
-            needed,
-            int(not backwards),
-            len(goals[0]),
-            *rates,
-        )
-
-    def _game(self, levels: list[Array], parents: list[Array], backwards: bool) -> PegSolution:
-        rows = [len(levels[-1]) - 1]
-        for each in reversed(parents):
-            rows.insert(0, each[rows[0]])
-        positions = [
-            frozenset(
-                cell
-                for cell, bit in zip(
-                    self.window.cells, np.unpackbits(level[row], bitorder="little"), strict=False
+    def _trial(self, genes: Floats, width: int, most_moves: int, first: int) -> Trial:
+        """It goes on past its passes while they gain. At a limit, it gives what it has."""
+        trees, game, moves, was_full = [end.root for end in self._ends], None, list[int](), False
+        while len(moves) < _PASSES or moves[-1] < min(moves[:-1]):
+            side = (first + len(moves)) % 2
+            try:
+                trees[side], meeting = self._ends[side].search(
+                    _scoring(genes[side]), width, most_moves, trees[not side]
                 )
-                if bit != backwards
-            )
-            for level, row in zip(levels, rows, strict=True)
-        ]
-        pairs = pairwise(positions[::-1] if backwards else positions)
-        return PegSolution(tuple(jump for pair in pairs for jump in next(self._moves(*pair))))
+            except Stopped as error:
+                if error.stop is Stop.MEMORY:
+                    raise
+                break
+            was_full |= max(map(len, trees[side].keys)) == width
+            found = meeting and self._game(meeting, bool(side))
+            moves.append(len(found.moves) if found else most_moves + 1)
+            if found and moves[-1] == min(moves):
+                game = found
+        return Trial(genes, game, min(moves, default=0) + sum(moves[:_PASSES]) / 1000, was_full)
+
+    def _game(self, meeting: Meeting, backwards: bool) -> PegSolution | None:
+        """None if only the keys were the same."""
+        ours, theirs = ([unpack(self.window, words) for words in line] for line in meeting)
+        for image in self.window.symmetries:
+            turned = [frozenset(map(image.__getitem__, position)) for position in theirs]
+            if turned[-1] == ours[-1]:
+                line = [*ours, *turned[-2::-1]]
+                pairs = pairwise(line[::-1] if backwards else line)
+                return PegSolution(tuple(jump for pair in pairs for jump in next(self._moves(*pair))))
+        return None
 
     def _moves(
         self, before: Position, after: Position, made: tuple[Jump, ...] = ()
     ) -> Iterator[tuple[Jump, ...]]:
+        """The single moves from one position to the other."""
         if before == after:
             yield made
         for jump in self.window.puzzle.jumps(before) if len(before) > len(after) else ():
-            following = play(before, jump)
-            if (not made or jump[0] == made[-1][1]) and after <= following | {jump[0]} | (after - before):
-                yield from self._moves(following, after, (*made, jump))
+            if (not made or jump[0] == made[-1][1]) and jumped(jump) not in after:
+                yield from self._moves(play(before, jump), after, (*made, jump))
 
 
 def beam_for(puzzle: PegPuzzle, context: Context) -> MoveBeam | None:
@@ -228,15 +133,15 @@ def beam_for(puzzle: PegPuzzle, context: Context) -> MoveBeam | None:
         targets = [puzzle.target]
     else:
         targets = [] if puzzle.has_goal else [frozenset([cell]) for cell in last_peg_cells(window)]
-    return MoveBeam(window, targets, context) if targets and not window.refutation else None
+    return MoveBeam(window, targets, context) if targets and window.jumps and not window.refutation else None
 
 
 def solve(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
     """With no time limit it must end, so it stops widening sooner."""
-    if puzzle.target == puzzle.pegs:
+    if puzzle.target == puzzle.pegs or (len(puzzle.pegs) == 1 and not puzzle.has_goal):
         context.offer(PegSolution(()))
     if beam := beam_for(puzzle, context):
-        for _ in beam.passes(_WIDEST_UNLIMITED if context.limits.remaining == inf else inf):
+        for _ in beam.rounds(_WIDEST_UNLIMITED if context.limits.remaining == inf else inf):
             pass
     return Answer.unsettled(context, None if beam else "it needs a target, or a game that can leave one peg")
 

@@ -28,7 +28,7 @@ _LANES, _FULL = 16, 8
 _MOST_OF_A_TYPE = 0xFFFF
 
 
-def _type(cell: Cell) -> int:
+def peg_type(cell: Cell) -> int:
     return _TYPES.index((cell[0] % 2, cell[1] % 2))
 
 
@@ -37,16 +37,18 @@ class MoveBounds:
         """With no targets, nothing is known of the moves to come."""
         self._window, self._targets = window, targets
         self._regions = [region for region in merson_regions(window) if len(region) <= _FULL]
-        self._takers = [{_type(j.origin) for j in window.jumps if _type(j.over) == kind} for kind in range(4)]
+        self._takers = [
+            {peg_type(j.origin) for j in window.jumps if peg_type(j.over) == kind} for kind in range(4)
+        ]
         jumped = {jump.over for jump in window.jumps}
-        self._most = [sum(_type(cell) == kind for cell in jumped) for kind in range(4)]
+        self._most = [sum(peg_type(cell) == kind for cell in jumped) for kind in range(4)]
 
     def of_the_game(self) -> int:
         pegs = self._window.puzzle.pegs
         broken = [region for region in self._regions if region <= pegs and self._costs(region, False)]
         by_type = (
             sum(self._is_apart(region, kind) for region in broken)
-            + int(self._taking(kind, False)[sum(_type(peg) == kind for peg in pegs)])
+            + int(self._taking(kind, False)[sum(peg_type(peg) == kind for peg in pegs)])
             for kind in range(4)
         )
         return max(len(broken), *by_type)
@@ -56,7 +58,7 @@ class MoveBounds:
         window, cells = self._window, len(self._window.cells)
         tallies = np.zeros((cells + 1, IMAGES), np.uint64)
         counted, shared = np.zeros(5, np.uint64), np.zeros((cells + 1, 2), np.uint64)
-        types = np.array([_type(cell) for cell in window.cells])
+        types = np.array([peg_type(cell) for cell in window.cells])
         regions = [region for region in self._regions if self._costs(region, backwards)][: 2 * _LANES]
         for number, region in enumerate(regions):
             word, one = number // _LANES, 1 << 4 * (number % _LANES)
@@ -80,12 +82,12 @@ class MoveBounds:
         return bool(self._targets) and not any(region <= target for target in self._targets)
 
     def _is_apart(self, region: Position, kind: int) -> bool:
-        return self._takers[kind].isdisjoint(map(_type, region))
+        return self._takers[kind].isdisjoint(map(peg_type, region))
 
     def _taking(self, kind: int, backwards: bool) -> NDArray[np.int64]:
         """By the pegs of a type: the moves that take the start down to so many, or so many down to any target."""
         pegs = np.arange(len(self._window.cells) + 1)
         ends = [self._window.puzzle.pegs] if backwards else self._targets
-        there = max((sum(_type(peg) == kind for peg in end) for end in ends), default=len(pegs))
+        there = max((sum(peg_type(peg) == kind for peg in end) for end in ends), default=len(pegs))
         taken = np.maximum(there - pegs if backwards else pegs - there, 0)
         return np.asarray(-(-taken // max(self._most[kind], 1)))

@@ -13,7 +13,7 @@ from pegarrow.core.results import Stop
 from pegarrow.peg.puzzle import PegPuzzle
 from pegarrow.peg.search import move_beam, two_ended
 
-FIRST_TURN = 4.0  # Seconds.
+FIRST_TURN = 2.0  # Seconds.
 _PROOFS_SHARE = 1 / 8  # Of the beam's time, while a proof is out of reach and only the bound can gain.
 
 
@@ -22,14 +22,14 @@ def solve(puzzle: PegPuzzle, question: Question, context: Context, can_be_proved
     leaves_one = context.best is not None and len(context.best.jumps) == len(puzzle.pegs) - 1
     if not (puzzle.has_goal or leaves_one) or (beam := move_beam.beam_for(puzzle, context)) is None:
         return None
-    passes, beam_goes_on, proof_fits = beam.passes(), True, True
+    rounds, beam_goes_on, proof_fits = beam.rounds(), True, True
     for turn in count():
         seconds, context.method = FIRST_TURN * 2**turn, "move-beam"
         try:
-            beam_goes_on = next(passes, False)  # The first may have to compile.
+            beam_goes_on = next(rounds, False)  # The first may have to compile.
             end = time.monotonic() + seconds
             while beam_goes_on and not context.closed and time.monotonic() < end:
-                beam_goes_on = next(passes, False)
+                beam_goes_on = next(rounds, False)
         except Stopped as error:
             if error.stop is not Stop.MEMORY:
                 raise
