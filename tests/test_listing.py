@@ -4,17 +4,20 @@ import json
 import random
 from itertools import islice
 
+import networkx as nx
 import pytest
 from click.testing import CliRunner
 
 import pegarrow
-from pegarrow import ArrowPuzzle, ArrowSolution, CheckError, Objective, PegPuzzle, PegSolution
+from pegarrow import ArrowPuzzle, ArrowSolution, CheckError, Objective, PegPuzzle, PegSolution, Question, Task
+from pegarrow.arrow.analysis.analysis import Analysis
 from pegarrow.arrow.search import paths
 from pegarrow.formats.records import solution_record
 from pegarrow.peg.search import games
 from pegarrow.runs import replays
+from pegarrow.runs.options import prepare
 from pegarrow_runners.cli import app
-from support import block, every_solution, peg
+from support import arrow, block, every_solution, peg
 
 PEG_PUZZLES = [
     block(3, 2),
@@ -90,3 +93,11 @@ def test_packed_arrows_judge_as_the_rules_do(locks):
 def test_each_line_of_json_is_the_solutions_record(name):
     lines = CliRunner().invoke(app, ["enumerate", name, "--format", "json"]).stdout.splitlines()
     assert lines == [json.dumps(solution_record(each)) for each in pegarrow.solutions(pegarrow.load(name))]
+
+
+def test_the_test_for_a_cut_loses_no_path(monkeypatch):
+    monkeypatch.setattr(paths, "_TESTED_FOR_A_CUT", range(40))
+    puzzle = arrow("U U U U/U U U U", (1, 0), (2, 1))
+    walked = Analysis(puzzle, prepare(puzzle, Question(Task.ENUMERATE, Objective.ANY), {})[1], prune=False)
+    every = {tuple(path) for path in nx.all_simple_paths(walked.arcs, (1, 0), (2, 1)) if len(path) == 8}
+    assert set(paths.hamiltonian_paths(walked)) == every != set()

@@ -17,6 +17,7 @@ from pegarrow.core.questions import Question
 
 _LAST_CELLS = 12  # The ways to finish through so many are remembered; fewer at first, for a quick first path.
 _MOST_ENDINGS = 50_000
+_TESTED_FOR_A_CUT = range(7, 40)  # Cells left. With fewer or more, the test costs more than it saves.
 
 
 def hamiltonian_paths(analysis: Analysis, guide: Path = (), steps: float = math.inf) -> Iterator[Path]:
@@ -46,7 +47,20 @@ def hamiltonian_paths(analysis: Analysis, guide: Path = (), steps: float = math.
                     needy = following
                 else:
                     return []
+        if len(unvisited) in _TESTED_FOR_A_CUT and is_cut():
+            return []
         return open_cells if needy is None else [needy]
+
+    def is_cut() -> bool:
+        """Whether some unvisited cell has no way to the goal through the others, as the rest of a path would be."""
+        apart, reached = unvisited - {goal}, [goal]
+        for cell in reached:
+            if entries := apart.intersection(before[cell]):
+                apart -= entries
+                if not apart:
+                    return False
+                reached += entries
+        return bool(apart)
 
     # How a path can finish depends only on its last cell and on those left. Forgetting it costs only time.
     known: dict[tuple[int, ...], list[Path]] = {}
