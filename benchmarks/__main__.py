@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmarks import beside_peers, beside_textbook, scaling
+from benchmarks import beside_peers, beside_release, beside_textbook, scaling
 from benchmarks.bench import Absent, Bench
 from pegarrow import PegarrowError
 from pegarrow_runners.study import provenance
@@ -17,7 +17,9 @@ ROWS = {
     "arrow-large": beside_textbook.arrow_large,
     "king": beside_peers.king,
     "ipc": beside_peers.ipc,
-    "central-count": beside_peers.central_count,
+    "central-count": beside_release.central_count,
+    "french": beside_release.french,
+    "listing": beside_release.listing,
     "start-up": beside_peers.start_up,
     "workers": scaling.workers,
     "growth": scaling.growth,
@@ -36,12 +38,14 @@ def _parser() -> argparse.ArgumentParser:
     add("--row", action="append", choices=ROWS, help="repeatable; default: all")
     add("--out", type=Path, default=Path("build/bench"), help="keeps a study folder for each row")
     add("--seeds", type=_positive, default=5)
-    add("--slow-seeds", type=_positive, default=5, help="for cpsat-textbook where most runs take a minute")
+    add("--slow-seeds", type=_positive, default=5, help="for entrants whose runs take a minute")
     add("--arrow-program", type=Path, help="the original C++ program, compiled")
     add("--peg-program", type=Path, help="the task's C program, compiled")
     add("--pddl", type=Path, help="a folder of pegsol problems")
     add("--domain", type=Path, help="their domain; default: domain.pddl in that folder")
     add("--peers", type=Path, help="a Python that has the packages of benchmarks/peers.txt")
+    add("--release", type=Path, help="the pegarrow command of commit 06fbfab")
+    add("--counter", type=Path, help="a program that prints the English count, on one thread")
     return parser
 
 

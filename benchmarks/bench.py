@@ -55,6 +55,8 @@ class Bench:
     pddl: Path | None
     domain: Path | None
     peers: Path | None
+    release: Path | None
+    counter: Path | None
 
     def folder(self, row: str) -> Path:
         """A study cannot tell that the code behind a command has changed, so each version has its own folder."""
@@ -124,10 +126,10 @@ def instances(selection: str) -> dict[str, Puzzle]:
     return {case.name.partition("/")[2]: case.puzzle for case in suites.cases(selection)}
 
 
-def command(name: str, *words: str) -> Entrant:
+def command(name: str, *words: str, program: str = PEGARROW) -> Entrant:
     """The `pegarrow` command, timed from outside as the other programs are."""
     limits = ["--seed", "{seed}", "--time-limit", "{time}", "--format", "json"]
-    return {"name": name, "command": [PEGARROW, *words, "{instance}", *limits], "answer": {"format": "json"}}
+    return {"name": name, "command": [program, *words, "{instance}", *limits], "answer": {"format": "json"}}
 
 
 def script(file: str, python: Path | str = sys.executable) -> list[str]:

@@ -119,27 +119,6 @@ def ipc(bench: Bench) -> Iterator[Figure]:
         )
 
 
-def central_count(bench: Bench) -> Iterator[Figure]:
-    """The plain sweep has no random part and every turn of this board is the same, so it runs once."""
-    peer = {"name": "NumPy", "command": script("plain_sweep.py"), "answer": {"value": r"^(\d+)$"}}
-    cases = {"english": pegarrow.load("english")}
-    keys: dict[str, Any] = {"questions": "count", "limits": _LONG}
-    bench.run(
-        "central-count", [{"instances": bench.copies("central-count", cases, 0), "entrants": [peer], **keys}]
-    )
-    runs = bench.by_seed("central-count", cases, [command("auto", "count")], **keys)
-    time, memory = runs.groupby("entrant")["capped"].median(), runs.groupby("entrant")["peak_mb"].max()
-    ratio = time["NumPy"] / time["auto"]
-    yield Figure(
-        "Counting the English central game, whole process",
-        f"`auto` {seconds(time['auto'])}, {memory['auto']:,.0f} MB",
-        f"a plain NumPy sweep {seconds(time['NumPy'])}, {memory['NumPy']:,.0f} MB",
-        times(ratio),
-        "10×, under 1 GB",
-        ratio >= 10 and memory["auto"] < 1024,
-    )
-
-
 def start_up(bench: Bench) -> Iterator[Figure]:
     """These give no answer, so the study asks for any solution and accepts any output."""
     programs = {

@@ -6,7 +6,8 @@ from itertools import pairwise
 import pandas as pd
 
 import pegarrow
-from benchmarks.bench import ARROW_LARGE, PEG_TASK, PEGARROW, Absent, Bench, Figure, instances, seconds, times
+from benchmarks.bench import ARROW_LARGE, PEG_TASK, Absent, Bench, Figure, instances, seconds, times
+from benchmarks.beside_release import listed_puzzles, lister
 from benchmarks.beside_textbook import english_problems
 from pegarrow.puzzles import Puzzle
 from pegarrow_runners.study.provenance import usable_cores
@@ -64,16 +65,8 @@ def growth(bench: Bench) -> Iterator[Figure]:
         for n in (100, 1000, 10_000)
     ]
     yield from _tenfold("Scattered pegs", bench.run("growth-peg", [{"instances": scattered, **keys}]))
-    answer = {"value": r"(\d+) solutions", "proves": False}
-    listers = [
-        {
-            "name": str(n),
-            "command": [PEGARROW, "enumerate", "{instance}", "--limit", str(n)],
-            "answer": answer,
-        }
-        for n in (1000, 10_000, 100_000)
-    ]
-    for kind, puzzle in (("arrow", pegarrow.generate_arrow(6, locks=0)), ("peg", pegarrow.load("english"))):
+    listers = [lister(str(n), n) for n in (1000, 10_000, 100_000)]
+    for kind, puzzle in listed_puzzles().items():
         row = f"growth-{kind}-list"
         study = {"instances": bench.copies(row, {kind: puzzle}, 0), "questions": "enumerate"}
         runs = bench.run(row, [keys | study | {"entrants": listers}])

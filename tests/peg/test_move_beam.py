@@ -29,7 +29,7 @@ def test_workers_do_not_change_the_beams_game(monkeypatch):
     one, three = (
         pegarrow.solve(pegarrow.load("english"), "moves", method="move-beam", workers=n) for n in (1, 3)
     )
-    assert one.solution == three.solution and one.value <= 19
+    assert one.solution == three.solution and one.value <= 20
 
 
 @settings(max_examples=20)

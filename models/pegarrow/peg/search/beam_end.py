@@ -144,7 +144,7 @@ class BeamEnd:
                 for column in kept[:4]:
                     column[:width] = column[best]
         best = kept.scores[:size].argsort()[:width]
-        return Kept(*(column[best] for column in kept[:4]), seen)
+        return Kept(kept.positions[best], kept.keys[best], kept.parents[best], kept.scores[best], seen)
 
     def _scores(self, scoring: Scoring, tree: Tree, theirs: Tree) -> Scores:
         weights = (

@@ -94,7 +94,7 @@ class Levels:
             self._tables = kernel_tables(self.window, self.backwards, self._tallies, self.context)
         rows, self.childless = self.rows, None
         shards = min(self.context.workers, _MOST_THREADS) if len(rows) >= THREADED_ROWS else 1
-        with threads(shards) as each:
+        with threads(shards, self.context.limits) as each:
             merged = self._merged_children(shards, each)
             sizes = each(partial(table.gather, self._shape), merged)
         if self.mode != COUNTS:
@@ -194,9 +194,9 @@ class Levels:
         columns = max(self.rows.shape[1], other.rows.shape[1])  # One end's counts may have more limbs.
         for end in (self, other):
             end._widen(columns)
-        theirs = other._empty(1, 2 * len(other.rows) + 1)[0]
+        theirs = other._empty(1, 1.4 * len(other.rows) + 2)[0]
         self._merge(other._shape, other.rows.ravel(), theirs)
-        places = np.empty(len(self.rows), np.int64)
+        places = np.empty(len(self.rows), np.int32)
         table.locate(self._shape, self.rows.ravel(), theirs, places)
         return self.rows[places >= 0], theirs.reshape(-1, self.rows.shape[1])[places[places >= 0]]
 
@@ -215,10 +215,13 @@ class Levels:
 
     def orbit_sizes(self, rows: Words) -> NDArray[np.int64]:
         """How many different images each row's position has."""
-        keys = np.ascontiguousarray(rows[:, : self.words]).view(np.uint8)
-        bits = np.unpackbits(keys.T, axis=0, count=len(self.window.cells), bitorder="little")
-        fixing = sum((bits[image] == bits).all(axis=0).astype(np.int64) for image in self._tables.images.T)
-        return np.asarray(len(self.window.symmetries) // np.asarray(fixing))
+        tables, symmetries = self._tables, self._tables.symmetries
+        images, bits = np.zeros((len(rows), symmetries * self.words), np.uint64), tables.chunk_bits
+        for chunk, sums in enumerate(tables.sums.reshape(tables.chunks, -1, tables.columns)):
+            values = rows[:, chunk * bits // 64] >> chunk * bits % 64 & 2**bits - 1
+            images += sums[:, IMAGES : IMAGES + images.shape[1]].take(values.astype(np.int64), axis=0)
+        same = (images.reshape(len(rows), symmetries, self.words) == rows[:, None, : self.words]).all(axis=2)
+        return np.asarray(symmetries // same.sum(axis=1))
 
     def trace(self, position: Position, joint: Cell | None = None) -> list[Jump]:
         """The jumps between this end and a position of its levels, in playing order.

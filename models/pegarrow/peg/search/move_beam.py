@@ -62,7 +62,7 @@ class MoveBeam:
             for _ in range(_ROUNDS[min(turn, len(_ROUNDS) - 1)]):
                 most = len(self.window.puzzle.pegs) if context.value is None else context.value + _NEAR_MISS
                 plans = [(self._bred(leaders), width, most, n % 2) for n in range(_TRIALS_A_ROUND)]
-                with threads(context.workers) as each:
+                with threads(context.workers, context.limits) as each:
                     trials: list[Trial] = each(self._trial, *zip(*plans, strict=True))
                 for trial in trials:
                     if trial.game is not None:
@@ -80,7 +80,7 @@ class MoveBeam:
         genes = random.normal(size=(2, len(_MIDDLE)))
         for direction in range(2):
             if random.random() < 0.85 * len(leaders) / _LEADERS:
-                inherited = leaders[random.integers(len(leaders))].genes[direction]
+                inherited = leaders[int(random.integers(len(leaders)))].genes[direction]
                 genes[direction] = inherited + genes[direction] * random.uniform(0.1, 0.6)
         return genes
 

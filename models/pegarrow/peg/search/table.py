@@ -118,7 +118,7 @@ def gather(shape: Shape, table: Words) -> int:
 
 
 @_compiled
-def locate(shape: Shape, rows: Words, table: Words, places: NDArray[np.int64]) -> None:
+def locate(shape: Shape, rows: Words, table: Words, places: NDArray[np.int32]) -> None:
     """For each row, the slot of its position in the table, or -1."""
     columns = len(shape[1])
     for row in range(len(places)):
