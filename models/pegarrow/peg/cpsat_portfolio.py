@@ -15,8 +15,7 @@ from pegarrow.peg.first_solution import plain_solution
 from pegarrow.peg.formulations.moves import MOVES
 from pegarrow.peg.formulations.sequence import SEQUENCE
 from pegarrow.peg.formulations.steps import STEPS
-from pegarrow.peg.formulations.variables import most_jumps
-from pegarrow.peg.puzzle import PegPuzzle
+from pegarrow.peg.puzzle import PegPuzzle, most_jumps
 from pegarrow.peg.strategies import counts_then_order, deepening, invariants, short_horizons, splitting
 from pegarrow.peg.switches import HORIZON
 

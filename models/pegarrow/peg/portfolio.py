@@ -18,7 +18,7 @@ from pegarrow.peg import backtracking
 from pegarrow.peg.analysis.window import window_of
 from pegarrow.peg.first_solution import plain_solution
 from pegarrow.peg.greedy import greedy_game
-from pegarrow.peg.puzzle import PegPuzzle, PegSolution
+from pegarrow.peg.puzzle import PegPuzzle, PegSolution, most_jumps
 from pegarrow.peg.search import beam
 from pegarrow.peg.search.games import games
 from pegarrow.peg.strategies import invariants, splitting
@@ -37,19 +37,13 @@ CLOUD_SHARE = 0.6  # Of the window's cells, the most that a loose cloud fills.
 COUNTS_EFFORT = 4  # Deterministic seconds.
 
 
-def _jumps_to_go(puzzle: PegPuzzle) -> int:
-    return len(puzzle.pegs) - len(puzzle.target or "o")
-
-
 def _is_tiny(puzzle: PegPuzzle, *_: object) -> bool:
     return len(puzzle.pegs) <= BACKTRACKING_PEGS
 
 
 def _is_short(puzzle: PegPuzzle, *_: object) -> bool:
     return (
-        len(puzzle.pegs) >= BACKTRACKING_PEGS
-        and _jumps_to_go(puzzle) <= MEETING_JUMPS
-        and bool(puzzle.target)
+        len(puzzle.pegs) >= BACKTRACKING_PEGS and most_jumps(puzzle) <= MEETING_JUMPS and bool(puzzle.target)
     )
 
 
@@ -85,13 +79,13 @@ def _two_ended(puzzle: PegPuzzle, question: Question, context: Context) -> Answe
 
 
 def _is_long(puzzle: PegPuzzle, question: Question, context: Context) -> bool:
-    return _jumps_to_go(puzzle) >= BEAM_JUMPS and len(window_of(puzzle, context).cells) <= BEAM_CELLS
+    return most_jumps(puzzle) >= BEAM_JUMPS and len(window_of(puzzle, context).cells) <= BEAM_CELLS
 
 
 def _take_turns(puzzle: PegPuzzle, question: Question, context: Context) -> Answer | None:
     from pegarrow.peg.strategies import taking_turns
 
-    return taking_turns.solve(puzzle, question, context, _jumps_to_go(puzzle) <= PROVABLE_JUMPS)
+    return taking_turns.solve(puzzle, question, context, most_jumps(puzzle) <= PROVABLE_JUMPS)
 
 
 def _count_by_sweep(puzzle: PegPuzzle, question: Question, context: Context) -> int:

@@ -184,6 +184,11 @@ class PegPuzzle(Pictured):
         return None
 
 
+def most_jumps(puzzle: PegPuzzle) -> int:
+    """Each jump takes a peg, and at least one stays."""
+    return max(0, len(puzzle.pegs) - len(puzzle.target or "o"))
+
+
 def jumps_within(puzzle: PegPuzzle, cells: Iterable[Cell]) -> list[Triple]:
     """The jumps that have all three of their cells among these, row by row."""
     inside = set(cells)

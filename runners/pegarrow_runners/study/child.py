@@ -15,7 +15,7 @@ import psutil
 from numba.core import event as compiler_events
 
 import pegarrow
-from pegarrow import CheckError, Method, Progress, Task
+from pegarrow import CheckError, Method, Progress, Task, count, solve
 from pegarrow.core.results import AnyResult
 from pegarrow.cpsat.bridge.solvers import OTHERS
 from pegarrow.formats.table import from_table
@@ -75,19 +75,19 @@ def warm_up() -> None:
     board = pegarrow.load("condenser")
     pegarrow.methods()
     for method in ("cpsat", "branch-and-bound"):
-        pegarrow.solve(board, method=method)
-    pegarrow.count(board, method="frontier")
+        solve(board, method=method)
+    count(board, method="frontier")
     for words in range(4):  # The sweep is compiled for each width of position.
         row = [(0, 0), (1, 0), *((3 * n, 5) for n in range(64 * words))]
-        pegarrow.count(pegarrow.PegPuzzle(row, target=[(2, 0), *row[2:]]), method="sweep")
-    pegarrow.solve(pegarrow.PegPuzzle([(0, 0), (1, 0)], reach=(2, 0)), method="cpsat")
+        count(pegarrow.PegPuzzle(row, target=[(2, 0), *row[2:]]), method="sweep")
+    solve(pegarrow.PegPuzzle([(0, 0), (1, 0)], reach=(2, 0)), method="cpsat")
 
 
 def _start_solver(name: str | None) -> float:
     """Another solver's process starts before the clock, and the library keeps it. Gives its megabytes."""
     if name not in OTHERS:
         return 0
-    pegarrow.solve(pegarrow.PegPuzzle([(0, 0), (1, 0)]), method="cpsat-textbook", solver=name)
+    solve(pegarrow.PegPuzzle([(0, 0), (1, 0)]), method="cpsat-textbook", solver=name)
     return processes.resident_mb()
 
 
@@ -122,11 +122,11 @@ def perform(job: Job, events: TextIO) -> None:
         result: AnyResult
         with compiler_events.install_listener("numba:compiler_lock", compiling):
             if question.task is Task.SOLVE:
-                result = pegarrow.solve(puzzle, question.objective, **options)
+                result = solve(puzzle, question.objective, **options)
                 result = replace(result, bound=_whole(result.bound))
             else:
                 options["method"] = _by_listing(method) if question.task is Task.ENUMERATE else method
-                result = pegarrow.count(puzzle, paths=question.paths, **options)
+                result = count(puzzle, paths=question.paths, **options)
         cpu = processes.cpu_seconds() - startup_cpu - compiling.cpu_seconds
         post(result=pegarrow.to_record(result), compile_seconds=compiling.seconds, cpu_seconds=cpu)
     except BaseException as error:

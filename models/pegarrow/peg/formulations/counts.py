@@ -14,8 +14,8 @@ from pegarrow.core.questions import Objective, Question
 from pegarrow.cpsat.formulation import Formulation, switched
 from pegarrow.cpsat.solver import Values
 from pegarrow.peg.formulations import rules, strengthenings
-from pegarrow.peg.formulations.variables import Game, changes, most_jumps
-from pegarrow.peg.puzzle import PegPuzzle, Triple
+from pegarrow.peg.formulations.variables import Game, changes
+from pegarrow.peg.puzzle import PegPuzzle, Triple, most_jumps
 from pegarrow.peg.switches import REACHABILITY
 
 _CROWDED = 2 / 3  # The share of cells with pegs, from which on the causes say next to nothing.

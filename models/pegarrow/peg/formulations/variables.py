@@ -23,16 +23,11 @@ from pegarrow.cpsat.formulation import Variables
 from pegarrow.cpsat.model import Family
 from pegarrow.cpsat.solver import Values
 from pegarrow.peg.analysis.analysis import Analysis
-from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution, Triple
+from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution, Triple, most_jumps
 from pegarrow.peg.switches import HORIZON, REACHABILITY
 
 Literals = dict[Cell, Any]
 Step = dict[Triple, Any]
-
-
-def most_jumps(puzzle: PegPuzzle) -> int:
-    """Each jump takes a peg, and at least one stays."""
-    return max(0, len(puzzle.pegs) - len(puzzle.target or "o"))
 
 
 class Game(Variables):

@@ -23,10 +23,8 @@ PAGODA_ROWS = 80_000  # From a level so large, pagoda functions save more time t
 _MOST_THREADS = 16  # Each has a buffer for every other.
 _ROWS_A_TURN = 200_000
 _WORDS_A_TURN = 300_000  # Of children, between two looks at the limits.
-_ROOM, _FULLEST = (
-    2.0,
-    0.75,
-)  # Slots for each row that a level is expected to have, and the share that may be used.
+_ROOM = 1.8  # Slots for each row that a level is expected to have.
+_FULLEST = 0.75
 
 
 class TooLarge(Exception):

@@ -16,6 +16,7 @@ from pegarrow.peg.search.levels import Levels
 from pegarrow.peg.search.table import COUNTS, PLAIN, Words
 
 EXHAUSTED = "a sweep of every position finds no way to the goal"
+_ROWS_A_SUM = 10_000
 
 
 def meet(ahead: Levels, behind: Levels) -> tuple[Words, Words]:
@@ -72,6 +73,11 @@ def _play_out(levels: Levels, objective: Objective, context: Context) -> None:
             context.offer(PegSolution(tuple(levels.trace(levels.position(levels.childless)))))
 
 
+def _games_through(levels: Levels, before: Words, after: Words) -> int:
+    """Each end's count is a total over the position's images, which share it equally."""
+    return int(levels.counts(before) @ (levels.counts(after) // levels.orbit_sizes(before)))
+
+
 def count_games(window: Window, context: Context) -> int:
     puzzle = window.puzzle
     if window.refutation:
@@ -84,8 +90,8 @@ def count_games(window: Window, context: Context) -> int:
                 ahead.advance()
             behind.mirror(ahead)
         before, after = meet(ahead, behind)
-        # Each end's count is a total over the position's images, which share it equally.
-        return int(ahead.counts(before) @ (behind.counts(after) // ahead.orbit_sizes(before)))
+        parts = (slice(row, row + _ROWS_A_SUM) for row in range(0, len(before), _ROWS_A_SUM))
+        return sum(_games_through(ahead, before[part], after[part]) for part in parts)
     if puzzle.reach is None:
         return int(ahead.counts(last_level(ahead)).sum())
     total = 0

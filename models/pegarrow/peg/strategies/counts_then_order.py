@@ -16,8 +16,7 @@ from pegarrow.cpsat import solver
 from pegarrow.cpsat.model import Model
 from pegarrow.peg.analysis.analysis import Analysis
 from pegarrow.peg.formulations.counts import COUNTS
-from pegarrow.peg.formulations.variables import most_jumps
-from pegarrow.peg.puzzle import PegPuzzle, Triple
+from pegarrow.peg.puzzle import PegPuzzle, Triple, most_jumps
 from pegarrow.peg.strategies.orders import ANY, DeadEnds, order_model
 from pegarrow.peg.strategies.short_horizons import AMONG_SOME_JUMPS, UNPREPARED
 from pegarrow.peg.switches import REACHABILITY

@@ -9,8 +9,7 @@ from pegarrow.peg.analysis.regions import regions_to_break
 from pegarrow.peg.analysis.window import window_of
 from pegarrow.peg.formulations.moves import MOVES
 from pegarrow.peg.formulations.sequence import SEQUENCE
-from pegarrow.peg.formulations.variables import most_jumps
-from pegarrow.peg.puzzle import PegPuzzle
+from pegarrow.peg.puzzle import PegPuzzle, most_jumps
 from pegarrow.peg.switches import HORIZON
 
 _WITHIN_MOVES = replace(MOVES, objectives={})

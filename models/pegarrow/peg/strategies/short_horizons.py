@@ -8,8 +8,7 @@ from pegarrow.cpsat import solver
 from pegarrow.cpsat.solving import optimise
 from pegarrow.peg.analysis.analysis import Analysis
 from pegarrow.peg.formulations import rules, steps, strengthenings
-from pegarrow.peg.formulations.variables import most_jumps
-from pegarrow.peg.puzzle import PegPuzzle
+from pegarrow.peg.puzzle import PegPuzzle, most_jumps
 
 UNPREPARED = {**solver.SMALL_MODEL, "use_sat_inprocessing": False}
 
