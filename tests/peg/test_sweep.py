@@ -40,6 +40,8 @@ def test_pagodas_and_threads_change_no_answer(puzzle, monkeypatch):
     assert found[0].solution == found[1].solution
     assert pegarrow.count(puzzle, method="sweep", workers=3).count == games
     assert pegarrow.solve(puzzle, method="sweep", workers=3).solution
+    free = PegPuzzle(puzzle.pegs, puzzle.holes, puzzle.lattice)
+    assert len({pegarrow.solve(free, "stuck", method="sweep", workers=n).solution for n in (1, 3)}) == 1
 
 
 @pytest.mark.parametrize("puzzle", PUZZLES)

@@ -107,7 +107,7 @@ def write_least(tables: Tables, words: int, sums: Words, change: Index, children
 
 @_compiled
 def expand(tables: Tables, shape: Shape, rows: Words, children: Words, sums: Words) -> tuple[int, int, int]:
-    """Children inherit the payload. Give the rows done, the children, and a row that has no jump or else -1."""
+    """Children inherit the payload. Give the rows done, the children, and the least row with no jump, or -1."""
     words, columns = len(shape[0]), len(shape[1])
     size, childless = _NONE, -1
     for row in range(len(rows) // columns):
@@ -126,7 +126,11 @@ def expand(tables: Tables, shape: Shape, rows: Words, children: Words, sums: Wor
                     children[size + Index(column)] = rows[at + Index(column)]
                 size += Index(columns * keeps_the_pagodas(sums, tables.changes, change))
         if not any_step:
-            childless = row
+            smaller = childless < 0
+            for word in range(words if childless >= 0 else 0):
+                this, least = rows[at + Index(word)], rows[childless * columns + word]
+                smaller = (this < least) | (smaller & (this == least))
+            childless = row if smaller else childless
     return len(rows) // columns, int(size) // columns, childless
 
 

@@ -58,7 +58,7 @@ class Levels:
         )
         self.words = words_of(window)
         self.was_cut = False  # Whether a game was dropped for taking more moves than `within` allows.
-        self.childless: Words | None = None  # A row of the level before that had no jump.
+        self.childless: list[Words] = []  # Rows of the level before that had no jump, the least among them.
         self._tallies = np.zeros((len(window.cells) + 1, IMAGES), np.uint64)
         if mode == MOVES:
             bounds, most_moves = within or (MoveBounds(window, []), len(window.cells))
@@ -90,7 +90,7 @@ class Levels:
             pagodas = self.context.once(PagodaCut, self.window.puzzle)
             self._tallies[:, PAGODAS:REGIONS], self._wants_pagodas = pagodas.tallies(self.backwards), False
             self._tables = kernel_tables(self.window, self.backwards, self._tallies, self.context)
-        rows, self.childless = self.rows, None
+        rows, self.childless = self.rows, []
         shards = min(self.context.workers, _MOST_THREADS) if len(rows) >= THREADED_ROWS else 1
         with threads(shards, self.context.limits) as each:
             merged = self._merged_children(shards, each)
@@ -109,7 +109,8 @@ class Levels:
     def _merged_children(self, shards: int, each: Each) -> Words:
         """A position's hash gives it to one shard. By turns, each thread expands its rows, and merges its shard."""
         shape, columns, steps = self._shape, self.rows.shape[1], 64 * self._tables.step_words
-        room = min(_WORDS_A_TURN, len(self.rows) * steps * columns) + steps * columns
+        room = min(_WORDS_A_TURN // max(1, shards // 2), len(self.rows) * steps * columns) + steps * columns
+        self.context.limits.reserve(8 * shards * (shards + 1) * room)
         children = np.empty((shards, room), np.uint64)
         dealt = np.empty((shards, shards, room), np.uint64) if shards > 1 else children[None]
         # Rows of counters are padded, so that two threads never write to one cache line.
@@ -153,7 +154,7 @@ class Levels:
         else:
             done, size, childless = kernel.expand(tables, self._shape, flat, children, sums)
             if childless >= 0:
-                self.childless = rows[childless]
+                self.childless.append(rows[childless])
         return done, size
 
     def _enlarged(self, merged: Words, slots: float, each: Each) -> Words:

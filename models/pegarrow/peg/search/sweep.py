@@ -69,8 +69,9 @@ def _play_out(levels: Levels, objective: Objective, context: Context) -> None:
             context.prove(levels.pegs)
         levels.advance()
         improves = context.value is None or objective.sign * (levels.pegs + 1 - context.value) < 0
-        if levels.childless is not None and improves:
-            context.offer(PegSolution(tuple(levels.trace(levels.position(levels.childless)))))
+        if levels.childless and improves:
+            ends = np.array(levels.childless)
+            context.offer(PegSolution(tuple(levels.trace(levels.position(ends[levels.first_of(ends)])))))
 
 
 def _games_through(levels: Levels, before: Words, after: Words) -> int:
