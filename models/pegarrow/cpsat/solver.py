@@ -101,10 +101,9 @@ class Outcome:
 class Budget:
     """Deterministic time that several solves share. None is no limit."""
 
-    _PER_CALL = 0.01  # Charged for each look, so that a run of trivial solves also ends.
-
-    def __init__(self, context: Context, effort: float | None) -> None:
-        self._context = context
+    def __init__(self, context: Context, effort: float | None, per_call: float = 0.01) -> None:
+        """`per_call` is charged for each look, so that a run of trivial solves also ends."""
+        self._context, self._per_call = context, per_call
         self._end = None if effort is None else self._used() + effort
 
     def _used(self) -> float:
@@ -116,7 +115,7 @@ class Budget:
 
     def exhausted(self) -> bool:
         if self._end is not None:
-            self._end -= self._PER_CALL
+            self._end -= self._per_call
         return self.left == 0
 
 

@@ -135,12 +135,14 @@ def optimise(model: Model, context: Context, *, trusted: bool = False, effort: f
     return Answer.exhausted(context, model.reason)
 
 
-def decide(model: Model, context: Context) -> bool:
-    """Offer a solution of the model and say True, or prove that it has none and say False."""
-    outcome = _search(model.cp, model, context, lambda values: context.offer(model.decode(values)))
-    if not outcome.proved:
+def decide(model: Model, context: Context, effort: float | None = None) -> bool | None:
+    """Offer a solution of the model and say True, or prove that it has none and say False. None if out of effort."""
+    outcome = _search(
+        model.cp, model, context, lambda values: context.offer(model.decode(values)), effort=effort
+    )
+    if not outcome.proved and effort is None:
         raise solver.out_of_budget(context)
-    return outcome.values is not None
+    return outcome.values is not None if outcome.proved else None
 
 
 def solutions(model: Model, context: Context) -> Iterator[Any]:

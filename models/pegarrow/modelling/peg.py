@@ -27,6 +27,7 @@ from pegarrow.peg.formulations.variables import Timeline
 from pegarrow.peg.holes import hole_name, hole_named
 from pegarrow.peg.lattice import Lattice
 from pegarrow.peg.puzzle import Jump, Position, Triple
+from pegarrow.peg.strategies.neighbourhoods import neighbourhood_search
 
 __all__ = [
     "JUMPS",
@@ -51,6 +52,7 @@ __all__ = [
     "last_peg_cells",
     "merson_regions",
     "moves_begun",
+    "neighbourhood_search",
     "one_jump_a_step",
     "pagoda_functions",
     "pegs_at_the_end",

@@ -169,9 +169,23 @@ def the_arrival_ends_the_game(game: MoveTimeline) -> None:
 
 
 def each_full_region_costs_a_move(game: MoveTimeline) -> None:
-    """Some move begins in each Merson region that must be broken."""
-    for region in regions_to_break(game.window):
-        game.cp.add_bool_or(move.begins[cell] for move in game.moves for cell in region)
+    """A Merson region that must be broken stays untouched until a move begins in it. Each move breaks at most one.
+
+    So the steps that break none are as many as the horizon has to spare, and once they are spent, no more is tried.
+    """
+    cp, regions = game.cp, regions_to_break(game.window)
+    whole: list[Any] = [1] * len(regions)
+    spare = [cp.new_bool_var(f"spare{m}") for m in range(game.horizon)]
+    for m, move in enumerate(game.moves):
+        breaks = [cp.new_bool_var(f"breaks{m},{n}") for n in range(len(regions))]
+        cp.add_exactly_one(spare[m], *breaks)
+        for n, region in enumerate(regions):
+            before, whole[n] = whole[n], cp.new_bool_var(f"whole{m},{n}")
+            cp.add(breaks[n] + whole[n] == before)
+            cp.add_bool_or(~breaks[n], *(move.begins[cell] for cell in region))
+            untouched = [literal for cell in region for literal in (~move.touched[cell], move.after[cell])]
+            cp.add_bool_and(untouched).only_enforce_if(whole[n])
+    cp.add(sum(spare) == game.horizon - len(regions))
 
 
 @switched(MOVE_ORDERING)

@@ -4,32 +4,43 @@ from dataclasses import replace
 
 from pegarrow.core.context import Answer, Context
 from pegarrow.core.questions import Question
+from pegarrow.cpsat.solver import Budget
 from pegarrow.cpsat.solving import decide
 from pegarrow.peg.analysis.regions import regions_to_break
 from pegarrow.peg.analysis.window import window_of
 from pegarrow.peg.formulations.moves import MOVES
 from pegarrow.peg.formulations.sequence import SEQUENCE
 from pegarrow.peg.puzzle import PegPuzzle, most_jumps
+from pegarrow.peg.strategies.neighbourhoods import Neighbourhoods
 from pegarrow.peg.switches import HORIZON
 
 _WITHIN_MOVES = replace(MOVES, objectives={})
+LEAST_EFFORT, NEIGHBOURHOODS_FROM = 4.0, 0.3  # In deterministic seconds.
+_GROWTH, _NEIGHBOURHOODS_SHARE = 12, 1.5
 
 
 def fewest_moves(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
-    """It needs a first solution, which with no goal leaves the fewest pegs."""
+    """It needs a first solution, which with no goal leaves the fewest pegs.
+
+    Each horizon takes several times as long as the last, so the last one's cost sets the effort for the next, and for
+    the neighbourhoods that look for a shorter game in between.
+    """
     pegs_left = None if puzzle.has_goal else len(puzzle.pegs) - len(context.best.jumps)
-    longest = context.options.get(HORIZON.name)
-    horizon = len(regions_to_break(window_of(puzzle, context)))
+    longest, neighbourhoods = context.options.get(HORIZON.name), Neighbourhoods(MOVES, puzzle, context)
+    horizon, effort = len(regions_to_break(window_of(puzzle, context))), LEAST_EFFORT
     while True:
         context.prove(horizon)
         if context.closed:
             return Answer.unsettled(context)
         if longest is not None and horizon > int(longest):
             return Answer.unsettled(context, f"no game fits in a horizon of {longest}")
-        if not decide(
-            _WITHIN_MOVES.build(puzzle, question, context, horizon=horizon, pegs_left=pegs_left), context
-        ):
-            horizon += 1
+        budget = Budget(context, effort)
+        model = _WITHIN_MOVES.build(puzzle, question, context, horizon=horizon, pegs_left=pegs_left)
+        horizon += decide(model, context, effort) is False
+        spent = effort - (budget.left or 0)
+        effort = max(LEAST_EFFORT, _GROWTH * spent)
+        if spent >= NEIGHBOURHOODS_FROM and horizon < (context.value or 0) - 1:
+            neighbourhoods.search(_NEIGHBOURHOODS_SHARE * spent)
 
 
 def soonest_stuck(puzzle: PegPuzzle, question: Question, context: Context) -> None:

@@ -1,0 +1,154 @@
+"""Large-neighbourhood search for fewest moves. It finds games, and proves nothing.
+
+A stretch of the game between two fixed positions is a puzzle of its own, which any timeline formulation can solve
+again: a short stretch with every jump allowed, or the whole game with only the jumps that it has. Moves that share no
+cell are shuffled first, so that other moves come together each time. When nothing gains, it begins again from a new
+game, which the model of jump counts finds.
+"""
+
+from functools import partial, reduce
+from itertools import count, pairwise
+from typing import Any
+
+from pegarrow.core.cells import Cell
+from pegarrow.core.chance import Chance
+from pegarrow.core.context import Answer, Context
+from pegarrow.core.method import Solve
+from pegarrow.core.questions import Objective, Question
+from pegarrow.core.results import Status
+from pegarrow.cpsat.formulation import Formulation, timed
+from pegarrow.cpsat.solver import Budget
+from pegarrow.cpsat.solving import optimise
+from pegarrow.peg.analysis.window import window_of
+from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution, jumped, play
+from pegarrow.peg.strategies import counts_then_order
+from pegarrow.peg.switches import HORIZON, PAGODA, SYMMETRY
+
+Move = list[Jump]
+
+FIRST_EFFORT = 1.0  # These are in deterministic seconds.
+_FOR_A_STRETCH, _FOR_THE_WHOLE, _FOR_BUILDING = 0.15, 1.0, 0.05
+_FIRST_LENGTH, _PATIENCE = 6.0, 6
+
+
+def _cells(move: Move) -> set[Cell]:
+    return {cell for jump in move for cell in (*jump, jumped(jump))}
+
+
+class Neighbourhoods:
+    """It needs a first solution, which with no goal leaves the fewest pegs."""
+
+    def __init__(self, formulation: Formulation[Any], puzzle: PegPuzzle, context: Context) -> None:
+        self._formulation, self._puzzle, self._context = formulation, puzzle, context
+        self._chance, self._length, self._failures = Chance(context.seed), _FIRST_LENGTH, 0
+        self._game: PegSolution = context.best
+
+    def search(self, effort: float) -> None:
+        """For so much effort, which begins anew with each better game."""
+        context = self._context
+        budget = Budget(context, effort, per_call=_FOR_BUILDING)
+        while not context.closed and not budget.exhausted():
+            value, moves = context.value, self._shuffled()
+            if self._failures > _PATIENCE:
+                self._game, self._failures = self._another_game(), 0
+                continue
+            game = (
+                self._within_a_stretch(moves)
+                if self._failures < _PATIENCE
+                else self._with_its_own_jumps(moves)
+            )
+            self._failures = 0 if len(game.moves) < len(moves) else self._failures + 1
+            self._game = min(game, self._game, key=lambda each: len(each.moves))
+            context.offer(self._game)
+            if context.value != value:
+                budget = Budget(context, effort, per_call=_FOR_BUILDING)
+
+    def _shuffled(self) -> list[Move]:
+        """Each move goes early or late by its place along a random line, but stays behind those that share a cell."""
+        dx, dy = (self._chance.fraction() - 0.5 for _ in range(2))
+        waiting, ordered = [list(pairwise(move)) for move in self._game.moves], []
+        while waiting:
+            self._context.check()
+            ready, blocked = [], set[Cell]()
+            for number, move in enumerate(waiting):
+                if blocked.isdisjoint(_cells(move)):
+                    (x, y), _ = move[0]
+                    ready.append((dx * x + dy * y, number))
+                blocked |= _cells(move)
+            ordered.append(waiting.pop(min(ready)[1]))
+        return ordered
+
+    def _within_a_stretch(self, moves: list[Move]) -> PegSolution:
+        """Stretches grow longer while they are settled within the effort, and shorter when not."""
+        length = min(len(moves), round(self._length))
+        first = min(len(moves) - length, max(0, self._chance.below(len(moves) - length + 5) - 2))
+        before, stretch, after = (
+            [jump for move in part for jump in move]
+            for part in (moves[:first], moves[first : first + length], moves[first + length :])
+        )
+        budget = Budget(self._context, _FOR_A_STRETCH)
+        shorter = self._shorter(self._between(before, stretch), length, _FOR_A_STRETCH)
+        self._length = max(3.0, min(length + 1, self._length + (0.3 if budget.left else -0.5)))
+        return self._up_to_the_arrival([*before, *(shorter or stretch), *after])
+
+    def _with_its_own_jumps(self, moves: list[Move]) -> PegSolution:
+        jumps = list(self._game.jumps)
+        own = [jump for jump in window_of(self._puzzle, self._context).jumps if jump.ends in jumps]
+        shorter = self._shorter(self._between([], jumps), len(moves), _FOR_THE_WHOLE, jumps=own)
+        return self._up_to_the_arrival(shorter or jumps)
+
+    def _another_game(self) -> PegSolution:
+        whole = self._between([], list(self._game.jumps))
+        child = self._branch(whole, Objective.ANY)
+        child.accept(
+            counts_then_order.solve(whole, child.question, child, effort=_FOR_THE_WHOLE)
+            or Answer(Status.UNKNOWN)
+        )
+        return self._up_to_the_arrival(list((child.best or self._game).jumps))
+
+    def _between(self, before: list[Jump], stretch: list[Jump]) -> PegPuzzle:
+        start = reduce(play, before, self._puzzle.pegs)
+        return PegPuzzle(start, self._puzzle.holes, self._puzzle.lattice, reduce(play, stretch, start))
+
+    def _branch(self, part: PegPuzzle, objective: Objective) -> Context:
+        """Pagoda functions take longer to find than a stretch to solve, and the allowed jumps have no symmetry."""
+        child = self._context.branch(part, objective)
+        child.seed, child.options = self._chance.below(2**31), {**child.options, HORIZON.name: None}
+        child.switches = {**child.switches, PAGODA.name: False, SYMMETRY.name: False}
+        return child
+
+    def _shorter(self, part: PegPuzzle, moves: int, effort: float, **shape: Any) -> list[Jump]:
+        """No jumps, if none are found in fewer moves."""
+        child = self._branch(part, Objective.MOVES)
+        if not self._formulation.variables.one_jump_at_a_time:
+            shape["horizon"] = moves - 1
+        model = timed(partial(self._formulation.build, **shape), part, child.question, child)
+        model.parameters = {**model.parameters, "cp_model_presolve": False}
+        optimise(model, child, effort=effort)
+        return list(child.best.jumps) if child.best and len(child.best.moves) < moves else []
+
+    def _up_to_the_arrival(self, jumps: list[Jump]) -> PegSolution:
+        arrivals = (n for n, (_, landing) in enumerate(jumps, 1) if landing == self._puzzle.reach)
+        return PegSolution(tuple(jumps[: next(arrivals, None)]))
+
+
+def neighbourhood_search(formulation: Formulation[Any]) -> Solve:
+    """A strategy for a timeline formulation. For `moves`, neighbourhoods take turns with the whole model."""
+
+    def solve(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
+        model = timed(formulation.build, puzzle, question, context)
+        if question.objective is not Objective.MOVES:
+            return optimise(model, context)
+        neighbourhoods = None
+        for effort in (FIRST_EFFORT * 2**turn for turn in count()):
+            budget = Budget(context, effort)
+            answer = optimise(model, context, effort=effort)
+            if budget.left:
+                break
+            if context.best is not None:
+                neighbourhoods = neighbourhoods or Neighbourhoods(formulation, puzzle, context)
+                neighbourhoods.search(effort)
+                context.hint = context.best
+        return answer
+
+    return solve

@@ -1,0 +1,56 @@
+"""Large-neighbourhood search, and the moves model's count of the steps that it can spare."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+
+import pegarrow
+from pegarrow import Objective, PegPuzzle, Question, Task
+from pegarrow.cpsat.solving import decide
+from pegarrow.modelling import peg
+from pegarrow.peg.analysis.regions import regions_to_break
+from pegarrow.peg.strategies import deepening, neighbourhoods
+from pegarrow.runs.options import prepare
+from support import block, peg_puzzles, referee
+
+FEWEST_MOVES = Question(Task.SOLVE, Objective.MOVES)
+TIMELINE = replace(peg.TEXTBOOK, parameters={"linearization_level": 0})
+
+
+def context_for(puzzle):
+    return prepare(puzzle, FEWEST_MOVES, {"method": "cpsat"})[1]
+
+
+@pytest.mark.parametrize("formulation", [peg.MOVES, TIMELINE], ids=["moves", "jumps"])
+def test_neighbourhoods_shorten_a_game_and_prove_nothing(formulation):
+    puzzle = pegarrow.load("triangle", vacancy="a3", finish="a3")
+    context = context_for(puzzle)
+    context.offer(first := max(pegarrow.solutions(puzzle), key=lambda game: len(game.moves)))
+    neighbourhoods.Neighbourhoods(formulation, puzzle, context).search(0.4)
+    assert referee(puzzle, "moves").value <= context.value < len(first.moves) and context.bound is None
+
+
+@settings(max_examples=15)
+@given(peg_puzzles(7))
+def test_the_turns_agree_with_backtracking(puzzle):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(neighbourhoods, "FIRST_EFFORT", 1e-4)
+        patch.setattr(neighbourhoods, "_PATIENCE", 1)
+        patch.setattr(neighbourhoods, "_FOR_BUILDING", 2e-5)
+        patch.setattr(deepening, "NEIGHBOURHOODS_FROM", 0)
+        own = TIMELINE.method("own", strategy=peg.neighbourhood_search(TIMELINE))
+        found = [pegarrow.solve(puzzle, "moves", method=method) for method in (own, "cpsat")]
+    known = referee(puzzle, "moves")
+    assert {(each.status, each.value) for each in found} == {(known.status, known.value)}
+
+
+@pytest.mark.parametrize(("vacancy", "finish"), [((1, 0), (1, 0)), ((1, 0), (1, 3)), ((0, 1), (3, 1))])
+def test_the_shortest_horizon_that_has_a_game_is_the_fewest_moves(vacancy, finish):
+    holes = block(4, 4).pegs
+    puzzle = PegPuzzle(holes - {vacancy}, holes, target=[finish])
+    fewest, context = referee(puzzle, "moves").value, context_for(puzzle)
+    assert len(regions_to_break(peg.Window(puzzle))) > 3
+    for horizon in (fewest - 1, fewest, fewest + 2) if fewest else (13,):
+        model = replace(peg.MOVES, objectives={}).build(puzzle, FEWEST_MOVES, context, horizon=horizon)
+        assert decide(model, context) == bool(fewest and horizon >= fewest)
