@@ -13,7 +13,6 @@ from pegarrow import ArrowPuzzle, Context, Objective, Question, Task, generate_a
 from pegarrow.arrow.analysis import graph
 from pegarrow.arrow.analysis.analysis import Analysis
 from pegarrow.arrow.search import frontier, frontier_plan
-from pegarrow.arrow.search.dolls import in_every_order
 from support import arrow, arrow_puzzles, every_solution, referee
 
 
@@ -24,28 +23,17 @@ def analyse(puzzle):
 @settings(max_examples=150)
 @given(arrow_puzzles(8))
 @pytest.mark.slow
-def test_pruning_and_floors_lose_no_solution(puzzle):
+def test_pruning_loses_no_solution(puzzle):
     analysis, solutions = analyse(puzzle), every_solution(puzzle)
     assert all(analysis.arcs.has_edge(*arc) for solution in solutions for arc in pairwise(solution.path))
     if analysis.refutation:
         assert not solutions
-        return
-    for objective, cost in [(Objective.PRESSES, int), (Objective.BUTTONS, bool)]:
-        for sweep in in_every_order(analysis, objective):
-            sweep.raise_bounds(10_000)
-            for presses in map(puzzle.pressed, solutions):
-                costs = [cost(presses[cell]) for cell in sweep.cells]
-                assert all(sum(costs[k:]) >= floor for k, floor in enumerate(sweep.lower))
 
 
-@pytest.mark.slow
-def test_pruning_and_floors_do_something():
+def test_pruning_does_something():
     puzzle = pegarrow.load("condenser")
     analysis = analyse(puzzle)
     assert analysis.arcs.number_of_edges() < graph.possible_arrows(puzzle).number_of_edges()
-    sweep = in_every_order(analysis, Objective.PRESSES)[0]
-    sweep.raise_bounds(10_000)
-    assert sweep.lower[1] > 0
 
 
 @pytest.mark.parametrize("method", [m for m in pegarrow.methods("arrow") if m.switches], ids=lambda m: m.name)

@@ -1,18 +1,26 @@
-"""The `branch-and-bound` method: fewest presses or buttons, by deepening the cost under Russian-doll lower bounds."""
+"""The `branch-and-bound` method: fewest presses or buttons, by deepening the cost under the limits of `ring`."""
 
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
+from itertools import chain
 
 from pegarrow.arrow.analysis.analysis import Analysis
-from pegarrow.arrow.puzzle import ArrowPuzzle
-from pegarrow.arrow.search.dolls import Dolls, in_every_order
+from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution
+from pegarrow.arrow.search.branching_kernel import EXHAUSTED, FOUND
+from pegarrow.arrow.search.descent import Board, Descent, Order
+from pegarrow.arrow.search.race import Race
+from pegarrow.arrow.search.ring import Ring
 from pegarrow.core.context import Answer, Context
+from pegarrow.core.errors import UsageError
 from pegarrow.core.method import Method
 from pegarrow.core.questions import Objective, Question
 from pegarrow.core.results import Status
+from pegarrow.core.threads import threads
 
-_FIRST_DOLL_NODES = 20_000
-_RACE_TURNS = 20  # Once a round takes this long, only its winner goes on.
+_OBJECTIVES = (Objective.PRESSES, Objective.BUTTONS)
+_NODES_A_CALL = 1_000_000
+_SCOUT_SHARE = 32  # Once there is a solution, the search for better ones gets one node in so many.
+_SCOUT_NODES = 2_000  # At least, in each turn.
 
 
 def solve(puzzle: ArrowPuzzle, question: Question, context: Context) -> Answer:
@@ -22,50 +30,94 @@ def solve(puzzle: ArrowPuzzle, question: Question, context: Context) -> Answer:
         return Answer(Status.INFEASIBLE, reason=analysis.refutation)
     if not puzzle.free:
         return Answer(Status.OPTIMAL, puzzle.solution({}))
-    step, dearest = (1, len(puzzle.free)) if objective is Objective.BUTTONS else (3, 7 * len(puzzle.free))
-    racers = in_every_order(analysis, objective)
-    nodes = _FIRST_DOLL_NODES
-    for dolls in racers:
-        dolls.raise_bounds(nodes)
-    upper = max(int(dolls.lower[1]) for dolls in racers)
-    # With no upper bound, this finds solutions to report at a limit, and settles a board that has none.
-    unbounded = racers[0].search(dearest + 1)
-    while not context.closed:
-        upper += step
-        turns, winner = _race(racers, upper)
-        context.prove(upper if context.value is None else min(upper, context.value))
-        share = 1 + turns // 4
-        if upper > dearest or sum(1 for _ in islice(unbounded, share)) < share:
-            break
-        if turns >= _RACE_TURNS and not context.closed:
-            if (
-                nodes == _FIRST_DOLL_NODES
-            ):  # The board is hard enough to repay better lower bounds, and one more race.
-                nodes *= 20
-                for dolls in racers:
-                    dolls.raise_bounds(nodes)
-            else:
-                racers = [winner]
+    with threads(context.workers, context.limits) as each:
+        board = Board(analysis, objective)
+        _deepen(board, Race(board, each))
     return Answer.exhausted(context, "branch and bound tried every press vector")
 
 
-def _race(racers: list[Dolls], upper: int) -> tuple[int, Dolls]:
-    """The time varies tenfold with the order of the cells, and any one search that ends is a proof."""
-    searches: list[Iterator[None]] = [dolls.search(upper) for dolls in racers]
-    turns = 0
-    while True:
-        turns += 1
-        for dolls, search in zip(racers, searches, strict=True):
-            if next(search, StopIteration) is StopIteration:
-                return turns, dolls
+def _deepen(board: Board, race: Race) -> None:
+    context, cells, beyond = board.context, len(board.puzzle.free), board.beyond
+
+    def below_the_best(upper: int) -> int:
+        return upper if context.value is None else min(upper, context.value)
+
+    # With no rising bound, this finds solutions to report at a limit, and settles a board that has none.
+    scout = Descent(Order(board, board.puzzle.free), [beyond] * cells)
+    for upper in range(race.step, beyond + race.step, race.step):
+        upper = below_the_best(upper)
+        for running, nodes in race.round(partial(Ring.descents, upper=upper)):
+            scout.limit([below_the_best(beyond)] * cells)
+            if (
+                scout.advance(_SCOUT_NODES + nodes // (1 if context.best is None else _SCOUT_SHARE))
+                == EXHAUSTED
+            ):
+                return
+            for descent in chain([scout], *running.values()):
+                if descent.outcome == FOUND:
+                    context.offer(descent.solution())
+            if context.closed:
+                return
+            if below_the_best(upper) < upper:
+                upper = below_the_best(upper)
+                for ring, descents in running.items():
+                    limits = ring.limits(upper)
+                    for descent in descents:
+                        descent.limit(limits[descent.order])
+        context.prove(upper)
+        if context.closed:
+            return
+
+
+def count_by_cost(puzzle: ArrowPuzzle, objective: Objective, most: int, context: Context) -> dict[int, int]:
+    """How many press vectors solve the puzzle at each cost up to `most`. A cost that none has is left out."""
+    board = _board(puzzle, objective, context)
+    if board is None or most < 0:
+        return {}
+    if not puzzle.free:
+        return {0: 1}
+    upper = min(most + 1, board.beyond)
+    with threads(context.workers, context.limits) as each:
+        race = Race(board, each)
+        race.train(upper)
+        counts = race.count(upper)
+    return {cost: count for cost, count in enumerate(counts) if count}
+
+
+def solutions_at(
+    puzzle: ArrowPuzzle, objective: Objective, cost: int, context: Context
+) -> Iterator[ArrowSolution]:
+    """Each solution of exactly this cost, once."""
+    board = _board(puzzle, objective, context)
+    if board is None or not 0 <= cost < board.beyond:
+        return
+    if not puzzle.free:
+        yield puzzle.solution({})
+        return
+    with threads(context.workers, context.limits) as each:
+        race = Race(board, each)
+        race.train(cost + 1)
+    for descent in race.rings[0].disjoint_descents(cost + 1, least=cost):
+        while descent.advance(_NODES_A_CALL) != EXHAUSTED:
+            if descent.outcome == FOUND:
+                yield descent.solution()
+
+
+def _board(puzzle: ArrowPuzzle, objective: Objective, context: Context) -> Board | None:
+    """None if there is plainly no solution."""
+    if objective not in _OBJECTIVES:
+        raise UsageError(f"the objective {objective} gives solutions no cost; use presses or buttons")
+    analysis = Analysis.of(puzzle, context)
+    board = None if analysis.refutation else Board(analysis, Objective(objective))
+    return board if board and board.possible else None
 
 
 METHODS = [
     Method(
         "branch-and-bound",
         "arrow",
-        "compiled search over presses with Russian-doll lower bounds",
-        (Objective.PRESSES, Objective.BUTTONS),
+        "compiled search over presses, starting from wherever they are cheap",
+        _OBJECTIVES,
         solve=solve,
         uses=("networkx", "lattice", "dolls"),
     )

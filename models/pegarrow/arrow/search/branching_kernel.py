@@ -1,96 +1,138 @@
-"""The compiled inner loop of the branch and bound. It keeps its stack in arrays, so it can be resumed."""
+"""The compiled inner loop of the branch and bound. It keeps its stack in arrays, so it can be resumed.
 
-from typing import NamedTuple
+A step chooses a press, or draws an arrow whose presses are all chosen, or both. Each has a row of WIDTH numbers in
+one flat table, which ends with a spare row. Drawn arrows join the cells into fragments of the path.
+"""
 
 import numpy as np
+from numpy import uint64
 from numpy.typing import NDArray
 
 from pegarrow.core.compiling import compiled
+from pegarrow.core.instructions import inlined, lowest_bit
 
-Numbers = NDArray[np.int32]
+Numbers = NDArray[np.uint32]
 
 EXHAUSTED, FOUND, PAUSED = range(3)
-NOWHERE, ANYWHERE = -1, -2  # In `Plan.target`: a direction that is not allowed; one that needs no link.
+NOWHERE, ANYWHERE = 0, 1  # In place of a cell: for a direction that is not allowed; one that needs no link.
+VACANT = 255  # A bit for each direction.
+
+# What is planned for a step:
+TARGET = 0  # Eight: by direction, the cell that the arrow then points at.
+TURNERS = 8  # Five: where in the table the earlier presses are that turn the arrow, padded with ZERO.
+ZERO = 13
+INITIAL = 14  # The arrow's direction before any press.
+CELL = 15  # The arrow's cell.
+DUE = 16  # A bit for each direction to a cell that no later arrow can enter.
+CHOICES = 17  # A bit for each press count. A step that chooses no press has the count 0 alone.
+LIMIT = 18  # The presses up to here must cost less than this.
+# What the search has done there:
+PRESS = 19
+UNTRIED = 20  # A bit for each press count.
+TURNED = 21  # The arrow's direction before this step's press.
+SPENT = 22  # Before this step's press.
+ENTERED, HEAD, TAIL = 23, 24, 25  # The cell that the arrow entered, and the ends of the joined fragment.
+VISITS = 26
+WIDTH = 27
 
 
-class Plan(NamedTuple):
-    """Free cells are numbered in the order in which their presses are chosen. Lists end with -1."""
-
-    price: Numbers  # By press count.
-    initial: Numbers
-    pressers: Numbers  # By cell: the five presses that turn it, padded with a slot that is always 0.
-    target: Numbers  # By cell and direction: the cell that it then points at.
-    finished: Numbers  # By depth: the cells whose last press this is.
-    due: Numbers  # By depth: the cells that nothing can point at later.
-    lower: Numbers  # By depth: the least that the presses from there on can cost.
+@inlined
+def _at(row: uint64, field: int | uint64) -> uint64:
+    return uint64(row) + uint64(field)
 
 
-class Stack(NamedTuple):
-    press: Numbers
-    spent: Numbers
-    links: Numbers  # By depth: how many links stood before it.
-    trail: Numbers  # By link: its two cells, and the two far ends of the fragments that it joined.
-    other_end: Numbers
-    entered: Numbers
-    place: Numbers  # The depth, and the number of links.
+@inlined
+def _room(table: Numbers, row: uint64, spent_by: uint64) -> int:
+    return int(np.int64(table[_at(row, LIMIT)]) - np.int64(table[_at(spent_by, SPENT)]))
 
 
-@compiled()
-def descend(plan: Plan, stack: Stack, first: int, upper: int, nodes: int) -> int:
-    """Go on to the next choice of the presses from `first` on that costs less than `upper`."""
-    price, initial, pressers, target, finished, due, lower = plan
-    press, spent, links, trail, other_end, entered, place = stack
-    depth, linked, outcome = place[0], place[1], PAUSED
-    for _ in range(nodes):
-        while linked > links[depth]:
-            linked -= 1
-            cell, following, head, tail = (
-                trail[linked, 0],
-                trail[linked, 1],
-                trail[linked, 2],
-                trail[linked, 3],
-            )
-            entered[following], other_end[head], other_end[tail] = 0, cell, following
-        press[depth] += 1
-        cost = spent[depth] + price[press[depth]]
-        if press[depth] == 8 or cost + lower[depth + 1] >= upper:
-            if depth == first:
-                outcome = EXHAUSTED
-                break
-            depth -= 1
-            continue
-        fits, index = True, 0
-        while fits and finished[depth, index] >= 0:
-            cell = finished[depth, index]
-            index += 1
-            direction = initial[cell]
-            for slot in range(5):
-                direction += press[pressers[cell, slot]]
-            following = target[cell, direction & 7]
-            if following >= 0:
-                head, tail = other_end[cell], other_end[following]
-                fits = not entered[following] and head != following
-                if fits:
-                    trail[linked, 0], trail[linked, 1], trail[linked, 2], trail[linked, 3] = (
-                        cell,
-                        following,
-                        head,
-                        tail,
-                    )
-                    entered[following], other_end[head], other_end[tail] = 1, tail, head
-                    linked += 1
+@inlined
+def _presses(table: Numbers, vacant: Numbers, row: uint64, dearest: int) -> uint64:
+    """The press counts that the limit allows, and that turn the arrow to a cell which it may enter."""
+    turned, ways = uint64(table[_at(row, INITIAL)]), uint64(0)
+    for slot in range(5):
+        turned += table[table[_at(row, TURNERS + slot)]]
+    for way in range(8):
+        ways |= vacant[table[_at(row, TARGET + way)]] & uint64(1 << way)
+    # Each cell but the start is entered once, so its last chance must be taken, and no arrow can take two.
+    due = ways & table[_at(row, DUE)]
+    if due:
+        ways = uint64(0) if due & (due - uint64(1)) else due
+    turned &= uint64(7)
+    table[_at(row, TURNED)] = turned
+    room = _room(table, row, row)
+    affordable = uint64(255) if room > dearest else (uint64(1) << uint64(max(room, 0))) - uint64(1)
+    return uint64((ways * uint64(257)) >> turned & affordable & table[_at(row, CHOICES)])
+
+
+@inlined
+def _is_tightest_at_the_end(table: Numbers, row: uint64, end: uint64) -> bool:
+    """Whether no step from `row` on comes closer to its limit than the last."""
+    width = uint64(WIDTH)
+    last = _room(table, end - width, end)
+    while row < end and _room(table, row, row + width) >= last:
+        row += width
+    return bool(row >= end)
+
+
+@compiled(nogil=True, _nrt=False)
+def descend(
+    table: Numbers,
+    vacant: Numbers,
+    other_end: Numbers,
+    counts: NDArray[np.int64],
+    dearest: int,
+    least: int,
+    tight_from: int,
+    step: int,
+    nodes: int,
+) -> tuple[int, int, int]:
+    """Go on from `step`, or from -1 at first, to the next choice of all the presses that keeps the limits.
+
+    A press count costs itself, or `dearest` if that is less. `vacant` is VACANT for a cell that may yet be entered,
+    and else 0. A choice is passed over if it costs less than `least`, or if some step from `tight_from` on comes closer
+    to its limit than the last. Unless `counts` is empty, choices are counted there by cost, and do not end the call.
+    Gives the outcome, the step to go on from, and the nodes that are left.
+    """
+    width, end = uint64(WIDTH), uint64(len(table) - WIDTH)
+    row = uint64(max(step, 0)) * width
+    untried = _presses(table, vacant, row, dearest) if step < 0 else uint64(table[_at(row, UNTRIED)])
+    while True:
+        if untried:
+            times = lowest_bit(untried)
+            untried &= untried - uint64(1)
+            following = table[_at(row, TARGET) + ((times + table[_at(row, TURNED)]) & uint64(7))]
+            if following != ANYWHERE:
+                head, tail = other_end[table[_at(row, CELL)]], other_end[following]
+                if head == following:  # The arrow would close a loop.
+                    continue
+                vacant[following], other_end[head], other_end[tail] = 0, tail, head
+                table[_at(row, HEAD)], table[_at(row, TAIL)] = head, tail
+            table[_at(row, ENTERED)], table[_at(row, PRESS)] = following, times
+            table[_at(row, UNTRIED)] = untried
+            spent = table[_at(row, SPENT)] + min(times, uint64(dearest))
+            row += width
+            table[_at(row, SPENT)] = spent
+            table[_at(row, VISITS)] += 1
+            nodes -= 1
+            if row != end:
+                untried = _presses(table, vacant, row, dearest)
             else:
-                fits = following == ANYWHERE
-        index = 0
-        while fits and due[depth, index] >= 0:
-            fits = entered[due[depth, index]] != 0
-            index += 1
-        if fits:
-            spent[depth + 1] = cost
-            if depth + 1 == len(initial):
-                outcome = FOUND
-                break
-            depth += 1
-            press[depth], links[depth] = -1, linked
-    place[0], place[1] = depth, linked
-    return outcome
+                untried = uint64(0)
+                if spent >= uint64(least) and _is_tightest_at_the_end(table, uint64(tight_from) * width, end):
+                    if not len(counts):
+                        return FOUND, int(np.int64(row // width)), nodes
+                    counts[spent] += 1
+            if nodes <= 0:
+                table[_at(row, UNTRIED)] = untried
+                return PAUSED, int(np.int64(row // width)), nodes
+        elif row:
+            row -= width
+            untried, following = uint64(table[_at(row, UNTRIED)]), table[_at(row, ENTERED)]
+            if following != ANYWHERE:
+                vacant[following] = VACANT
+                other_end[table[_at(row, HEAD)]] = table[_at(row, CELL)]
+                other_end[table[_at(row, TAIL)]] = following
+        else:
+            table[UNTRIED] = 0
+            return EXHAUSTED, 0, nodes
