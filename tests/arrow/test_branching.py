@@ -43,7 +43,7 @@ def as_on_a_large_board(monkeypatch):
     forced = {"NODES_A_RING": 10, "SHORTEST_TURN": 20, "SHARED_ROUND": 0, "FLOORED_ROUND": 0, "MOST_RINGS": 2}
     for name, value in forced.items():
         monkeypatch.setattr(race, f"_{name}", value)
-    monkeypatch.setattr("pegarrow.arrow.search.branch_and_bound._SCOUT_NODES", 1)
+    monkeypatch.setattr(race, "_SCOUT_NODES", 1)
 
 
 def check_against(puzzle, solutions, **settings):

@@ -19,8 +19,6 @@ from pegarrow.core.threads import threads
 
 _OBJECTIVES = (Objective.PRESSES, Objective.BUTTONS)
 _NODES_A_CALL = 1_000_000
-_SCOUT_SHARE = 32  # Once there is a solution, the search for better ones gets one node in so many.
-_SCOUT_NODES = 2_000  # At least, in each turn.
 
 
 def solve(puzzle: ArrowPuzzle, question: Question, context: Context) -> Answer:
@@ -44,20 +42,17 @@ def _deepen(board: Board, race: Race) -> None:
 
     # With no rising bound, this finds solutions to report at a limit, and settles a board that has none.
     scout = Descent(Order(board, board.puzzle.free), [beyond] * cells)
-    for upper in range(race.step, beyond + race.step, race.step):
+    for upper in race.uppers(beyond):
         upper = below_the_best(upper)
-        for running, nodes in race.round(partial(Ring.descents, upper=upper)):
-            scout.limit([below_the_best(beyond)] * cells)
-            if (
-                scout.advance(_SCOUT_NODES + nodes // (1 if context.best is None else _SCOUT_SHARE))
-                == EXHAUSTED
-            ):
+        for running in race.round(partial(Ring.descents, upper=upper), scout):
+            if scout.outcome == EXHAUSTED:
                 return
             for descent in chain([scout], *running.values()):
                 if descent.outcome == FOUND:
                     context.offer(descent.solution())
             if context.closed:
                 return
+            scout.limit([below_the_best(beyond)] * cells)
             if below_the_best(upper) < upper:
                 upper = below_the_best(upper)
                 for ring, descents in running.items():
