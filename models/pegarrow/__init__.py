@@ -33,20 +33,25 @@ if TYPE_CHECKING:
     from pegarrow.cpsat.formulation import formulation
     from pegarrow.cpsat.model import Model
     from pegarrow.drawing.pictures import draw
+    from pegarrow.formats.playing_on import after
     from pegarrow.formats.reading import load, parse
     from pegarrow.formats.records import from_record, to_record
     from pegarrow.formats.solution_text import parse_solution
     from pegarrow.formats.writing import dumps
     from pegarrow.peg.generate import generate_peg
+    from pegarrow.peg.outlook import Outcome
     from pegarrow.peg.polyominoes import polyominoes
     from pegarrow.peg.puzzle import PegPuzzle, PegSolution
     from pegarrow.puzzles import Puzzle, Solution
+    from pegarrow.runs.analysis import Analysis, analyse
     from pegarrow.runs.built_model import BuiltModel, build
     from pegarrow.runs.options import Options
+    from pegarrow.runs.ranking import count_by_value, k_best
     from pegarrow.runs.registry import methods
     from pegarrow.runs.runner import count, solutions, solve
 
 __all__ = [
+    "Analysis",
     "Answer",
     "ArrowPuzzle",
     "ArrowSolution",
@@ -67,6 +72,7 @@ __all__ = [
     "Objective",
     "Option",
     "Options",
+    "Outcome",
     "PegPuzzle",
     "PegSolution",
     "PegarrowError",
@@ -84,15 +90,19 @@ __all__ = [
     "Unproved",
     "UsageError",
     "Verdict",
+    "after",
+    "analyse",
     "build",
     "certify",
     "count",
+    "count_by_value",
     "draw",
     "dumps",
     "formulation",
     "from_record",
     "generate_arrow",
     "generate_peg",
+    "k_best",
     "load",
     "methods",
     "parse",
@@ -120,16 +130,20 @@ _HOMES = {
     "cpsat.formulation": "formulation",
     "cpsat.model": "Model",
     "drawing.pictures": "draw",
+    "formats.playing_on": "after",
     "formats.reading": "load parse",
     "formats.records": "from_record to_record",
     "formats.solution_text": "parse_solution",
     "formats.writing": "dumps",
     "peg.generate": "generate_peg",
+    "peg.outlook": "Outcome",
     "peg.polyominoes": "polyominoes",
     "peg.puzzle": "PegPuzzle PegSolution",
     "puzzles": "Puzzle Solution",
+    "runs.analysis": "Analysis analyse",
     "runs.built_model": "BuiltModel build",
     "runs.options": "Options",
+    "runs.ranking": "count_by_value k_best",
     "runs.registry": "methods",
     "runs.runner": "count solutions solve",
 }

@@ -15,8 +15,10 @@ def ask(puzzle: Puzzle, task: Task, objective: str | None = None, paths: bool = 
         raise UsageError(f"expected a puzzle, not {puzzle!r:.60}; read a file or a name with pegarrow.load()")
     if paths and not isinstance(puzzle, ArrowPuzzle):
         raise UsageError("only arrow puzzles have paths to count")
-    if task is not Task.SOLVE:
-        return Question(task, Objective.ANY if Objective.ANY in puzzle.objectives else Objective.PEGS, paths)
+    if paths and objective not in (None, Objective.ANY):
+        raise UsageError(f"a path has no one value for {objective}, so paths take no objective")
+    if task is not Task.SOLVE and objective is None:
+        objective = Objective.ANY if Objective.ANY in puzzle.objectives else Objective.PEGS
     if objective is None:
         return Question(task, puzzle.objectives[0])
     if objective not in puzzle.objectives:
@@ -25,4 +27,4 @@ def ask(puzzle: Puzzle, task: Task, objective: str | None = None, paths: bool = 
         else:
             which = "a peg puzzle with " + ("a goal" if puzzle.has_goal else "no target or reach")
         raise UsageError(f"objective '{objective}' does not fit {which}; use {', '.join(puzzle.objectives)}")
-    return Question(task, Objective(objective))
+    return Question(task, Objective(objective), paths)

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import os
 import pty
@@ -170,3 +171,12 @@ def test_progress_shows_on_a_terminal_and_not_in_a_pipe():
     slow = ["count", "wiegleb", "--method", "backtracking", "--time-limit", "2.5"]
     assert "working" in on_a_terminal(*slow)
     assert run(*slow).stderr == ""
+
+
+@pytest.mark.parametrize("name", ["condenser", "solitar"])
+def test_a_solution_draws_itself_and_stays_a_plain_value(name):
+    puzzle = pegarrow.load(name)
+    for solution in (pegarrow.solve(puzzle).solution, next(pegarrow.solutions(puzzle))):
+        assert solution._repr_svg_().startswith("<svg") and solution._repr_svg_() != puzzle._repr_svg_()
+        made_by_hand = dataclasses.replace(solution)
+        assert made_by_hand == solution and made_by_hand._repr_svg_() is None

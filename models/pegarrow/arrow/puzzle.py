@@ -11,7 +11,7 @@ from typing import ClassVar, Literal
 
 from pegarrow.core.cells import Cell, as_cell, is_frozen, label
 from pegarrow.core.errors import CheckError, InputError, UsageError
-from pegarrow.core.notebook import Pictured
+from pegarrow.core.notebook import Pictured, PicturedOnAPuzzle
 from pegarrow.core.questions import Objective
 
 STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
@@ -49,7 +49,7 @@ def _plain(times: object) -> object:
 
 
 @dataclass(frozen=True, slots=True)
-class ArrowSolution:
+class ArrowSolution(PicturedOnAPuzzle):
     """Press counts by row, None where a cell cannot be pressed, and the path that they make."""
 
     presses: tuple[tuple[int | None, ...], ...]

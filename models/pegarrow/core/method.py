@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from pegarrow.core.context import Answer, Context, Setting
 from pegarrow.core.errors import UsageError
-from pegarrow.core.questions import Question, Task
+from pegarrow.core.questions import Objective, Question, Task
 
 Kind = Literal["arrow", "peg"]
 Solve = Callable[[Any, Question, Context], Answer]
@@ -74,7 +74,8 @@ class Method:
 
     Each function takes (puzzle, question, context). `solutions` yields every solution once, and ends only
     when there is no other; `count` returns the exact number, and defaults to the length of that stream. If
-    they cannot finish they raise `Stopped`, as `context.check()` does.
+    they cannot finish they raise `Stopped`, as `context.check()` does. `solutions_at` and `count_at` do the same for
+    the solutions whose objective has `question.value`. Without them, the plain list is filtered.
     """
 
     name: str
@@ -89,6 +90,8 @@ class Method:
     switches: tuple[Switch, ...] = ()
     uses: Collection[str] = ()  # Code beyond the rules.
     options: tuple[Option, ...] = ()
+    solutions_at: Callable[[Any, Question, Context], Iterable[Any]] | None = None
+    count_at: Callable[[Any, Question, Context], int] | None = None
 
     def is_independent_of(self, other: Method) -> bool:
         """Whether the two share only the rules, by what they declare and by the code that they can reach."""
@@ -98,11 +101,17 @@ class Method:
     def _shared(self) -> frozenset[str]:
         from pegarrow.core.sharing import shared_code  # Loaded late: only a cross-check needs it.
 
-        return frozenset(self.uses) | shared_code([self.solve, self.solutions, self.count, self.build])
+        functions = self.solve, self.solutions, self.count, self.build, self.solutions_at, self.count_at
+        return frozenset(self.uses) | shared_code(functions)
 
     def answers(self, question: Question) -> bool:
         if question.task is Task.SOLVE:
             return self.solve is not None and question.objective in self.objectives
+        if question.is_by_value:
+            # The plain list has only the games that leave the fewest pegs.
+            is_listed = self.solutions and question.objective not in (Objective.PEGS, Objective.STUCK)
+            able = is_listed or self.solutions_at or (question.task is Task.COUNT and self.count_at)
+            return bool(able) and self.answers(Question(Task.SOLVE, question.objective))
         if question.paths and not self.paths:
             return False
         return self.solutions is not None or (question.task is Task.COUNT and self.count is not None)

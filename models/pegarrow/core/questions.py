@@ -38,15 +38,23 @@ OBJECTIVES = tuple(objective for objective in Objective if not objective.is_the_
 class Question:
     """A task and its objective.
 
-    A count or an enumeration covers the solutions that are best under `objective`: that is `pegs` for a
-    peg puzzle with no goal, and otherwise `any`. With `paths`, arrow solutions that share a path count once.
+    A count or an enumeration covers the solutions that are best under `objective` or, given a `value`, those that have
+    it. The plain one has `pegs` for a peg puzzle with no goal, and otherwise `any`. With `paths`, arrow solutions that
+    share a path count once.
     """
 
     task: Task
     objective: Objective
     paths: bool = False
+    value: int | None = None
+
+    @property
+    def is_by_value(self) -> bool:
+        """Whether it is a count or an enumeration other than the plain one."""
+        plain = self.value is None and self.objective in (Objective.ANY, Objective.PEGS)
+        return self.task is not Task.SOLVE and not plain
 
     def __str__(self) -> str:
-        if self.task is Task.SOLVE:
-            return f"solve {self.objective}"
+        if self.task is Task.SOLVE or self.is_by_value:
+            return f"{self.task} {self.objective}"
         return f"{self.task} paths" if self.paths else str(self.task)

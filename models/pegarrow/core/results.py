@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, TypeVar
 
-from pegarrow.core.notebook import Pictured
+from pegarrow.core.notebook import Pictured, solved
 from pegarrow.core.questions import Objective
 
 S = TypeVar("S", covariant=True)
@@ -85,6 +85,9 @@ class Result(_Run, Generic[S]):
     bound: int | None = None
     solution: S | None = field(default=None, repr=False)
 
+    def __post_init__(self) -> None:
+        solved(self.puzzle, self.solution)
+
     @property
     def settled(self) -> bool:
         if self.status is Status.FEASIBLE:
@@ -94,11 +97,16 @@ class Result(_Run, Generic[S]):
 
 @dataclass(frozen=True, kw_only=True)
 class Count(_Run):
-    """The answer to `count`: of solutions or, with `paths`, of distinct arrow paths."""
+    """The answer to `count`: of solutions or, with `paths`, of distinct arrow paths.
+
+    With an `objective`, it is of the solutions that have `value`, which is None if the best value is not known.
+    """
 
     status: CountStatus
     count: int
     paths: bool = False
+    objective: Objective | None = None
+    value: int | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "count", printable(self.count))

@@ -204,6 +204,7 @@ def formulation(
         switches=switches,
         uses=tuple(dict.fromkeys(("cp-sat", *uses))),
         options=options,
+        solutions_at=then(solving.solutions_at) if counts else None,
     )
 
 
@@ -220,7 +221,13 @@ def on_solver(method: Method, name: str) -> Method:
     plain = formulation(
         method.name, method.puzzle, moved, method.objectives, counts=method.solutions is not None
     )
-    return replace(method, solve=plain.solve, solutions=plain.solutions, count=plain.count)
+    return replace(
+        method,
+        solve=plain.solve,
+        solutions=plain.solutions,
+        count=plain.count,
+        solutions_at=plain.solutions_at,
+    )
 
 
 def timed(build: Builder, puzzle: Any, question: Question, context: Context) -> Model:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pegarrow.core.context import Answer, Context
@@ -150,6 +151,24 @@ def solutions(model: Model, context: Context) -> Iterator[Any]:
         yield from model.expand(values) if model.expand else [solution]
 
 
+def solutions_at(model: Model, context: Context) -> Iterator[Any]:
+    """Those with the question's value. An objective may overstate a solution, so the replay has the last word."""
+    if _has_objective(model.cp, context.question.objective):
+        goal = model.cp.proto.objective
+        wanted = (context.question.value or 0) * round(goal.scaling_factor or 1) - round(goal.offset)
+        model.cp.add(sum(weight * variable for variable, weight in _terms(model.cp)) == wanted)
+    model.cp.clear_objective()
+    plain = replace(model, one_to_one=False, restriction=None)
+    yield from (each for each in solutions(plain, context) if context.replay(each) == context.question.value)
+    if model.restriction:
+        raise Stopped(Stop.METHOD, f"{model.restriction}, so there may be more")
+
+
+def _terms(cp: CpModel) -> list[tuple[Any, int]]:
+    goal = cp.proto.objective
+    return [(cp.get_int_var_from_proto_index(v), c) for v, c in zip(goal.vars, goal.coeffs, strict=True)]
+
+
 def count(model: Model, context: Context) -> int:
     total, values = 0, set()
     for _, solution in _distinct(model, context):
@@ -244,8 +263,7 @@ def _at_the_optimum(model: Model, context: Context) -> CpModel | None:
         raise solver.out_of_budget(context)
     if outcome.values is None:
         return None
-    goal = cp.proto.objective
-    terms = [(cp.get_int_var_from_proto_index(v), c) for v, c in zip(goal.vars, goal.coeffs, strict=True)]
+    terms = _terms(cp)
     cp.add(sum(c * v for v, c in terms) == sum(c * outcome.values[v] for v, c in terms))
     cp.clear_objective()
     return cp

@@ -1,11 +1,13 @@
 """Moves and claims in words."""
 
 from functools import partial
+from typing import Any
 
 from pegarrow.core.questions import Objective
 from pegarrow.core.results import AnyResult, Count, Status
 from pegarrow.peg.holes import hole_name
 from pegarrow.peg.puzzle import Jump, PegPuzzle, PegSolution
+from pegarrow.puzzles import Puzzle
 
 _UNITS = {
     Objective.PRESSES: ("press", "presses"),
@@ -35,9 +37,19 @@ def counted(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
+def cost(puzzle: Puzzle, solution: Any) -> str:
+    objectives = (
+        (Objective.MOVES, Objective.PEGS) if puzzle.kind == "peg" else (Objective.PRESSES, Objective.BUTTONS)
+    )
+    return ", ".join(counted(puzzle.replay(solution, each) or 0, *_UNITS[each]) for each in objectives)
+
+
 def claim(result: AnyResult) -> str:
     if isinstance(result, Count):
-        return f"{result.status}: {counted(result.count, 'path' if result.paths else 'solution')}"
+        words = f"{result.status}: {counted(result.count, 'path' if result.paths else 'solution')}"
+        if result.objective is None or result.value is None:
+            return words
+        return f"{words} with {counted(result.value, *_UNITS[result.objective])}"
     words = str(result.status)
     if result.value is not None:
         words += f": {counted(result.value, *_UNITS[result.objective])}"

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from pegarrow.arrow.puzzle import ArrowPuzzle
 from pegarrow.core.errors import UsageError
+from pegarrow.core.notebook import puzzle_of
 from pegarrow.core.results import AnyResult, Count, Result
 from pegarrow.core.storage import check_destination, write_atomically
 from pegarrow.drawing import arrow_film, notation, peg_film, svg
 from pegarrow.drawing.frame import Frame
 from pegarrow.drawing.shapes import Film, Panel, Sheet, lay_out
-from pegarrow.puzzles import Puzzle
+from pegarrow.puzzles import Puzzle, Solution
 
-Subject = Puzzle | AnyResult
+Subject = Puzzle | Solution | AnyResult
 
 MAX_CELLS = 40_000
 _MOST_NOTEBOOK_CELLS = 2_500
@@ -36,8 +37,14 @@ def _scene(subject: Subject, most_cells: int) -> _Scene:
     elif isinstance(subject, Result | Count):
         puzzle, solution = subject.puzzle, getattr(subject, "solution", None)
         captions = notation.attributed(subject)
+    elif isinstance(subject, Solution):
+        if (puzzle := puzzle_of(subject)) is None:
+            raise UsageError(
+                "this solution does not know its puzzle, since pegarrow neither found it nor read it"
+            )
+        solution, captions = subject, [notation.cost(puzzle, subject)]
     else:
-        raise UsageError(f"expected a puzzle or a result, not {subject!r:.60}")
+        raise UsageError(f"expected a puzzle, a solution or a result, not {subject!r:.60}")
     if solution is not None:
         puzzle.replay(solution)
 
@@ -70,7 +77,7 @@ def _page(scene: _Scene) -> str:
 
 
 def draw(subject: Subject, path: str | os.PathLike[str]) -> None:
-    """Write a picture of a puzzle or a result. The name's ending chooses svg, png, pdf or html."""
+    """Write a picture of a puzzle, a solution or a result. The name's ending chooses svg, png, pdf or html."""
     target, form = Path(path), Path(path).suffix.lower().removeprefix(".")
     if form not in ("svg", "png", "pdf", "html", "htm"):
         raise UsageError(f"cannot tell what to write to {target}; end its name in .svg, .png, .pdf or .html")

@@ -1,7 +1,7 @@
 """Boards and solutions as text: with glyphs for a terminal that has them, otherwise plain ASCII."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise, zip_longest
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution, Direction
@@ -36,6 +36,25 @@ def draw(
         panels, caption = _peg_panels(puzzle, solution, glyphs, steps)
     caption = textwrap.fill(caption, width, break_long_words=False, break_on_hyphens=False)
     return "\n\n".join(filter(None, [*_side_by_side(panels, width), caption]))
+
+
+def draw_finishes(
+    puzzle: PegPuzzle, finishes: Collection[Cell], undecided: Collection[Cell], glyphs: bool
+) -> str:
+    """The position, beside the holes where a last peg can stand. A question mark is on those where it may."""
+    frame = Frame.around(
+        PegPuzzle(
+            {*puzzle.pegs, *finishes, *undecided}, puzzle.holes, puzzle.lattice, puzzle.target, puzzle.reach
+        ),
+        None,
+    )
+    if frame.cells > _LARGEST_PEG_PICTURE:
+        return f"{len(puzzle.pegs):,} pegs, too spread out to draw"
+    panels = [
+        ["position", *_peg_board(puzzle, frame, puzzle.pegs, glyphs)],
+        ["last peg", *_peg_board(puzzle, frame, frozenset(finishes), glyphs, undecided)],
+    ]
+    return "\n\n".join(_side_by_side(panels, 100))
 
 
 def _arrow_panels(
@@ -93,7 +112,9 @@ def _peg_panels(
     return [[title, *_peg_board(puzzle, frame, pegs, glyphs)] for title, pegs in shown], caption
 
 
-def _peg_board(puzzle: PegPuzzle, frame: Frame, pegs: Position, glyphs: bool) -> list[str]:
+def _peg_board(
+    puzzle: PegPuzzle, frame: Frame, pegs: Position, glyphs: bool, unsure: Collection[Cell] = ()
+) -> list[str]:
     peg, hole, wanted = "●·○" if glyphs else "o.+"
 
     def mark(x: int | None, y: int | None) -> str:
@@ -101,6 +122,8 @@ def _peg_board(puzzle: PegPuzzle, frame: Frame, pegs: Position, glyphs: bool) ->
             return "~"
         if not puzzle.is_hole((x, y)):
             return " "
+        if (x, y) in unsure:
+            return "?"
         return peg if (x, y) in pegs else wanted if (x, y) == puzzle.reach else hole
 
     columns = ["" if x is None else holes.column_name(puzzle, x) for x in frame.columns]

@@ -16,7 +16,9 @@ from pegarrow.peg.puzzle import PegSolution
 from pegarrow.puzzles import Puzzle, Solution
 
 FORMAT = "pegarrow-result"
-VERSION = 1
+VERSION = (
+    2  # Only a count by value needs it. Anything else is written as version 1, which older readers take.
+)
 MAX_BYTES = 512 * 2**20
 
 
@@ -35,6 +37,8 @@ def to_record(result: AnyResult) -> dict[str, Any]:
     claim: dict[str, Any]
     if isinstance(result, Count):
         claim = {"count": str(result.count), "paths": result.paths}  # A string, since counts pass 2^53.
+        if result.objective is not None:
+            claim |= {"objective": str(result.objective), "value": result.value}
     else:
         claim = {
             "objective": str(result.objective),
@@ -56,7 +60,7 @@ def to_record(result: AnyResult) -> dict[str, Any]:
         "solver": result.solver,
         "settings": list(map(dict, result.settings)),
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if "count" in claim and "objective" in claim else 1,
         "puzzle": to_table(result.puzzle),
     }
 
@@ -137,11 +141,11 @@ def from_record(record: Mapping[str, Any], puzzle: Puzzle | None = None) -> AnyR
             "reason": record.get("reason") and str(record["reason"]),
             "statistics": {name: amount + 0 for name, amount in record.get("statistics", {}).items()},
         }
-        if "count" in record:
-            return _read_count(record, run)
         for name in ("value", "bound"):
             if record.get(name) is not None and type(record[name]) is not int:
                 raise ValueError(f"{name} is not a whole number")
+        if "count" in record:
+            return _read_count(record, run)
         return Result(
             status=Status(record["status"]),
             objective=Objective(record["objective"]),
@@ -160,7 +164,15 @@ def _read_count(record: Mapping[str, Any], run: Mapping[str, Any]) -> Count:
         raise ValueError("count is not a whole number")
     if not isinstance(paths, bool | None):
         raise ValueError("paths is not true or false")
-    for name in ("objective", "value", "bound", "solution"):
+    by_value = record.get("version") == 2 and record.get("objective") is not None
+    for name in ("bound", "solution") if by_value else ("objective", "value", "bound", "solution"):
         if record.get(name) is not None:
             raise ValueError(f"a count has no {name}")
-    return Count(status=CountStatus(record["status"]), count=int(Decimal(count)), paths=bool(paths), **run)
+    return Count(
+        status=CountStatus(record["status"]),
+        count=int(Decimal(count)),
+        paths=bool(paths),
+        objective=Objective(record["objective"]) if by_value else None,
+        value=record.get("value"),
+        **run,
+    )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution
 from pegarrow.core.cells import Cell, by_rows
 from pegarrow.core.errors import CheckError, InputError, UsageError
+from pegarrow.core.notebook import solved
 from pegarrow.formats import prose, records, text
 from pegarrow.formats.rows import Row, numbered, unbracketed
 from pegarrow.peg.holes import hole_named
@@ -34,7 +35,7 @@ class _Move:
 
 def parse_solution(puzzle: Puzzle, content: str | bytes) -> Solution:
     """Raise `InputError` if the text is no solution at all, and `CheckError` at the first move that is illegal."""
-    return read_solution(puzzle, content, "")
+    return solved(puzzle, read_solution(puzzle, content, ""))
 
 
 def read_solution(puzzle: Puzzle, content: str | bytes, name: str) -> Solution:

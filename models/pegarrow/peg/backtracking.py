@@ -29,7 +29,12 @@ def positions(puzzle: PegPuzzle, context: Context) -> Iterator[tuple[Position, G
 
 
 def winning(puzzle: PegPuzzle, context: Context) -> Test:
-    """The test for a position that ends a solution: the goal or, with none, the fewest pegs."""
+    """The test for a position that ends a solution: the goal, or else the fewest pegs or as many as were asked."""
+    objective, value = context.question.objective, context.question.value
+    if value is not None and objective in (Objective.PEGS, Objective.STUCK):
+        return lambda position: (
+            len(position) == value and not (objective is Objective.STUCK and any(puzzle.jumps(position)))
+        )
     if puzzle.has_goal:
         return puzzle.meets_goal
     fewest = min(len(position) for position, _ in positions(puzzle, context))
@@ -101,6 +106,11 @@ def solutions(puzzle: PegPuzzle, question: Question, context: Context) -> Iterat
     return visit(puzzle.pegs, ())
 
 
+def solutions_at(puzzle: PegPuzzle, question: Question, context: Context) -> Iterator[PegSolution]:
+    games = solutions(puzzle, question, context)
+    return (game for game in games if puzzle.replay(game, question.objective) == question.value)
+
+
 METHODS = [
     Method(
         "backtracking",
@@ -111,5 +121,6 @@ METHODS = [
         solutions=solutions,
         uses=("backtracking",),
         count=count,
+        solutions_at=solutions_at,
     )
 ]

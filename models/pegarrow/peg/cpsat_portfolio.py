@@ -15,6 +15,7 @@ from pegarrow.peg.first_solution import plain_solution
 from pegarrow.peg.formulations.moves import MOVES
 from pegarrow.peg.formulations.sequence import SEQUENCE
 from pegarrow.peg.formulations.steps import STEPS
+from pegarrow.peg.formulations.textbook import TEXTBOOK
 from pegarrow.peg.puzzle import PegPuzzle, most_jumps
 from pegarrow.peg.strategies import counts_then_order, deepening, invariants, short_horizons, splitting
 from pegarrow.peg.switches import HORIZON
@@ -83,6 +84,11 @@ def solve_with_cpsat(puzzle: PegPuzzle, question: Question, context: Context) ->
 
 
 def build_for_cpsat(puzzle: PegPuzzle, question: Question, context: Context) -> Model:
+    if question.objective is Objective.MOVES and question.task is not Task.SOLVE:
+        context.method = (
+            "cpsat-textbook"  # A step that is a whole move does not say in which order its jumps come.
+        )
+        return TEXTBOOK.build(puzzle, question, context)
     if question.objective is Objective.MOVES:
         context.method = "cpsat-moves"
         return build_moves(puzzle, question, context)

@@ -123,7 +123,7 @@ def _play_out(puzzle: PegPuzzle, question: Question, context: Context) -> None:
 
 
 BACKTRACKING = Stage("backtracking", backtracking.solve, when=_is_tiny)
-PEGS_OR_ANY = [
+QUICK = [
     Stage("invariants", invariants.by_counting),
     *_beams(4, 16),
     BACKTRACKING,
@@ -131,6 +131,9 @@ PEGS_OR_ANY = [
     *_cloud_beams(32, 64, 64),
     *_beams(256),
     Stage("invariants", invariants.by_pagoda),
+]
+PEGS_OR_ANY = [
+    *QUICK,
     *_cloud_beams(128, 256, 256, 256, 512),
     *_beams(1024),
     *_cloud_beams(1024, 1024, 1024),
@@ -180,6 +183,20 @@ def list_automatically(puzzle: PegPuzzle, question: Question, context: Context) 
         yield from games(puzzle, guide, context)
 
 
+def count_at(puzzle: PegPuzzle, question: Question, context: Context) -> int:
+    from pegarrow.peg.search import by_value
+
+    context.method = "two-ended" if question.objective is Objective.MOVES else "sweep"
+    return by_value.count_at(puzzle, question, context)
+
+
+def list_at(puzzle: PegPuzzle, question: Question, context: Context) -> Iterator[PegSolution]:
+    from pegarrow.peg.search import by_value
+
+    context.method = "two-ended" if question.objective is Objective.MOVES else "sweep"
+    return by_value.games_at(puzzle, question, context)
+
+
 METHODS = [
     Method(
         "auto",
@@ -189,6 +206,8 @@ METHODS = [
         solve=solve_automatically,
         solutions=list_automatically,
         count=count_automatically,
+        solutions_at=list_at,
+        count_at=count_at,
         uses=("cp-sat", "window", "invariants", "levels", "backtracking"),
     )
 ]

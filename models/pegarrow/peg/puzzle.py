@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from pegarrow.core.cells import Cell, as_cell, by_rows, is_frozen, label
 from pegarrow.core.errors import CheckError, InputError, UsageError
-from pegarrow.core.notebook import Pictured
+from pegarrow.core.notebook import Pictured, PicturedOnAPuzzle
 from pegarrow.core.questions import Objective
 from pegarrow.peg.lattice import Lattice
 
@@ -47,7 +47,7 @@ def _as_jump(cells: Iterable[Cell]) -> Jump:
 
 
 @dataclass(frozen=True, slots=True)
-class PegSolution:
+class PegSolution(PicturedOnAPuzzle):
     """The jumps, each as (from, to) or as (from, over, to), in any kind of sequence."""
 
     jumps: tuple[Jump, ...]

@@ -21,26 +21,28 @@ _SECOND_OPINIONS = ("plain-sweep", "plain-sat", "frontier", "branch-and-bound", 
 _LAST_RESORTS = ("cpsat-textbook", "backtracking", "networkx")
 
 
-def confirmed(result: R, method: Method, context: Context, options: Options) -> R:
+def confirmed(result: R, method: Method, asked: Question, context: Context, options: Options) -> R:
     """The result, cross-checked if the options ask for that, within what is left of the limits."""
     if not options.get("cross_check"):
         return result
     if (announce := options.get("observer")) is not None and result.settled:
         announce(replace(context.progress, answer=result))
     try:
-        return _cross_checked(result, method, context.question, partial(_ask_again, result, context, options))
+        return _cross_checked(result, method, asked, partial(_ask_again, result, asked, context, options))
     except KeyboardInterrupt:
         raise Interrupted(result) from None
 
 
-def _ask_again(result: AnyResult, context: Context, options: Options, second: Method) -> AnyResult:
+def _ask_again(
+    result: AnyResult, asked: Question, context: Context, options: Options, second: Method
+) -> AnyResult:
     left = Options(
         method=second,
         time_limit=context.limits.remaining,
         memory_limit=options.get("memory_limit"),
         cancel=options.get("cancel"),
     )
-    _, again = prepare(result.puzzle, context.question, left)
+    _, again = prepare(result.puzzle, asked, left)
     if isinstance(result, Count):
         return tally(result.puzzle, second, again)
     # A game for `moves` with no goal also claims the fewest pegs, which the second method must find for itself.
@@ -101,6 +103,8 @@ def _independent(result: AnyResult, method: Method, question: Question) -> Itera
 def _contradicts(opinion: AnyResult, result: AnyResult) -> bool:
     if isinstance(opinion, Count) or isinstance(result, Count):
         assert isinstance(opinion, Count) and isinstance(result, Count)
+        if opinion.value != result.value:
+            return opinion.settled or opinion.value is not None
         return opinion.count != result.count if opinion.settled else opinion.count > result.count
     if opinion.solution is None or result.solution is None:
         return opinion.solution is not None or (opinion.settled and result.solution is not None)
@@ -113,5 +117,7 @@ def _contradicts(opinion: AnyResult, result: AnyResult) -> bool:
 
 def _claim(result: AnyResult) -> str:
     if isinstance(result, Count):
-        return f"{result.status} {result.count}"
+        return f"{result.status} {result.count}" + f" with {result.objective} = {result.value}" * bool(
+            result.objective
+        )
     return str(result.status) if result.value is None else f"{result.objective} = {result.value}"

@@ -10,9 +10,11 @@ from pegarrow.core.context import Answer, Context
 from pegarrow.core.errors import CheckError, Incomplete, Interrupted
 from pegarrow.core.limits import Stopped
 from pegarrow.core.method import Method
+from pegarrow.core.notebook import solved
 from pegarrow.core.questions import Objective
 from pegarrow.core.results import Count, CountStatus, Result, Status, Stop
 from pegarrow.puzzles import Puzzle, Solution
+from pegarrow.runs.by_value import by_value
 
 
 def answer(
@@ -47,6 +49,7 @@ def answer(
 
 
 def tally(puzzle: Puzzle, method: Method, context: Context) -> Count:
+    method = by_value(method) if context.question.is_by_value else method
     with _stoppable(context) as ending:
         if method.count is None:
             for _ in _replayed(method, puzzle, context):
@@ -63,6 +66,7 @@ def tally(puzzle: Puzzle, method: Method, context: Context) -> Count:
 
 
 def stream(puzzle: Puzzle, method: Method, context: Context) -> Generator[Any, None, None]:
+    method = by_value(method) if context.question.is_by_value else method
     with _stoppable(context) as ending:
         yield from _replayed(method, puzzle, context)
     if ending.stop is not Stop.FINISHED:
@@ -136,7 +140,7 @@ def _replayed(method: Method, puzzle: Puzzle, context: Context) -> Iterator[Any]
             if len(values) > 1:
                 raise CheckError(f"{method.name} listed games that leave different numbers of pegs")
             context.tally(number)
-            yield solution
+            yield solved(puzzle, solution)
             context.check()
     finally:
         if isinstance(listing, Generator):
@@ -149,6 +153,8 @@ def _counted(puzzle: Puzzle, context: Context, ending: _Ending) -> Count:
         status=CountStatus.EXACT if ending.stop is Stop.FINISHED else CountStatus.AT_LEAST,
         count=context.count,
         paths=context.question.paths,
+        objective=context.question.objective if context.question.is_by_value else None,
+        value=context.question.value,
         stop=ending.stop,
         reason=ending.reason,
         **_how_it_ran(context),

@@ -89,6 +89,12 @@ def shipped(kind: Kind, name: str) -> list[Method]:
     return [method for method in held if (method.puzzle, method.name) == (kind, name)]
 
 
+def is_shipped(method: str | Method, kind: Kind) -> bool:
+    if isinstance(method, str):
+        return ":" not in method
+    return any(each is method for each in shipped(kind, method.name))
+
+
 def _own(reference: str) -> list[Method]:
     """A user's method, as `path/to/file.py:name` or `module:name`."""
     place, _, attribute = reference.rpartition(":")

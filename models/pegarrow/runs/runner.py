@@ -5,7 +5,6 @@ from typing import Unpack, overload
 
 from pegarrow.arrow.puzzle import ArrowPuzzle, ArrowSolution
 from pegarrow.core.errors import Interrupted, UsageError
-from pegarrow.core.method import Method
 from pegarrow.core.questions import Task
 from pegarrow.core.results import Count, Result
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution
@@ -33,7 +32,7 @@ def solve(puzzle: Puzzle, objective: str | None = None, **options: Unpack[Option
     method, context = prepare(puzzle, ask(puzzle, Task.SOLVE, objective), options)
 
     def first() -> None:
-        if context.hint is not None or not _is_shipped(options.get("method", "auto"), puzzle):
+        if context.hint is not None or not registry.is_shipped(options.get("method", "auto"), puzzle.kind):
             hold_to_the_fewest_pegs(puzzle, context)
         if context.hint is not None:
             name, context.method = context.method, "hint"
@@ -45,40 +44,40 @@ def solve(puzzle: Puzzle, objective: str | None = None, **options: Unpack[Option
     except Interrupted as interruption:
         assert isinstance(interruption.result, Result)
         raise Interrupted(with_some_game(interruption.result)) from None
-    return confirmed(result, method, context, options)
+    return confirmed(result, method, context.question, context, options)
 
 
-def _is_shipped(method: str | Method, puzzle: Puzzle) -> bool:
-    if isinstance(method, str):
-        return ":" not in method
-    return any(each is method for each in registry.shipped(puzzle.kind, method.name))
+def count(
+    puzzle: Puzzle, objective: str | None = None, *, paths: bool = False, **options: Unpack[Options]
+) -> Count:
+    """Count the solutions, or only the best under an `objective`, or with `paths` the distinct arrow paths.
 
-
-def count(puzzle: Puzzle, *, paths: bool = False, **options: Unpack[Options]) -> Count:
-    """Count the solutions or, with `paths`, the distinct arrow paths. At a limit, give a lower bound."""
-    method, context = prepare(puzzle, ask(puzzle, Task.COUNT, paths=paths), options)
-    return confirmed(tally(puzzle, method, context), method, context, options)
+    At a limit, give a lower bound.
+    """
+    question = ask(puzzle, Task.COUNT, objective, paths)
+    method, context = prepare(puzzle, question, options)
+    return confirmed(tally(puzzle, method, context), method, question, context, options)
 
 
 @overload
 def solutions(
-    puzzle: ArrowPuzzle, *, paths: bool = False, **options: Unpack[Options]
+    puzzle: ArrowPuzzle, objective: str | None = None, *, paths: bool = False, **options: Unpack[Options]
 ) -> Generator[ArrowSolution, None, None]: ...
 @overload
 def solutions(
-    puzzle: PegPuzzle, *, paths: bool = False, **options: Unpack[Options]
+    puzzle: PegPuzzle, objective: str | None = None, *, paths: bool = False, **options: Unpack[Options]
 ) -> Generator[PegSolution, None, None]: ...
 @overload
 def solutions(
-    puzzle: Puzzle, *, paths: bool = False, **options: Unpack[Options]
+    puzzle: Puzzle, objective: str | None = None, *, paths: bool = False, **options: Unpack[Options]
 ) -> Generator[Solution, None, None]: ...
 def solutions(
-    puzzle: Puzzle, *, paths: bool = False, **options: Unpack[Options]
+    puzzle: Puzzle, objective: str | None = None, *, paths: bool = False, **options: Unpack[Options]
 ) -> Generator[Solution, None, None]:
-    """Stream every solution or, with `paths`, one for each distinct arrow path.
+    """Stream every solution, or only the best under an `objective`, or with `paths` one for each distinct arrow path.
 
     If the stream ends, it was complete: a limit raises `Incomplete`.
     """
     if options.get("cross_check"):
         raise UsageError("only solve and count can be cross-checked")
-    return stream(puzzle, *prepare(puzzle, ask(puzzle, Task.ENUMERATE, paths=paths), options))
+    return stream(puzzle, *prepare(puzzle, ask(puzzle, Task.ENUMERATE, objective, paths), options))

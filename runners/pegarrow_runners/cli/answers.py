@@ -116,6 +116,7 @@ def _best_so_far(stopped: Stopped, task: Task, form: Format, brief: bool, **kept
     run = {"puzzle": kept["puzzle"], "seconds": seconds, "stop": stopped.stop, "reason": str(stopped)}
     run |= {"method": now.stages[-1] if now.stages else kept["method"], "stages": now.stages}
     if task is Task.COUNT:
+        run["objective"] = question.objective if question.is_by_value else None
         print_result(
             Count(status=CountStatus.AT_LEAST, count=now.count, paths=question.paths, **run), form, brief
         )

@@ -72,7 +72,7 @@ questions = option(
 certificate = option(
     "--certificate", type=PATH, metavar="FILE", help="Also prove the answer, for `pegarrow verify`."
 )
-workers = option("--workers", default=1, metavar="N", help="CP-SAT's threads.")
+workers = option("--workers", default=1, metavar="N", help="Threads, for CP-SAT and the compiled engines.")
 seed = option("--seed", default=0, metavar="K", help="The same seed repeats a run.")
 switches = option(
     "--switch",
@@ -103,12 +103,21 @@ def method(default: str) -> Callable[[Command], Command]:
     return option("--method", default=default, metavar="NAME", show_default=True, help=words)
 
 
+best = option(
+    "--objective",
+    type=click.Choice(OBJECTIVES, case_sensitive=False),
+    help="Only the solutions that are best under it.",
+)
+after = option(
+    "--after", metavar="MOVES", help='Play these first, as in "d2-d4 f3-d3", or on arrows "(1,0) (0,2)".'
+)
 # What `read_puzzle` takes.
 puzzle = _together(
     click.argument("source", metavar="INPUT"),
     option("--legend", metavar="MARKS", help='A picture\'s peg, empty hole and no hole, as in "o.#".'),
     option("--vacancy", metavar="HOLE", help="Fill a peg board but for this hole, such as d4."),
     option("--finish", metavar="HOLE", help="The hole of the last peg, or `anywhere`."),
+    after,
 )
 memory_limit = option(
     "--memory-limit", type=AMOUNT, metavar="MB", help="Default: half of the machine's or the cgroup's."
@@ -141,21 +150,39 @@ _POSITIONS = {"on": True, "true": True, "off": False, "false": False}
 
 
 def read_puzzle(
-    source: str, legend: str | None = None, vacancy: str | None = None, finish: str | None = None
+    source: str,
+    legend: str | None = None,
+    vacancy: str | None = None,
+    finish: str | None = None,
+    after: str | None = None,
 ) -> Puzzle:
     if source != "-":
-        return pegarrow.load(source, legend=legend, vacancy=vacancy, finish=finish)
+        return played_on(pegarrow.load(source, legend=legend, vacancy=vacancy, finish=finish), after)
     with text.naming("standard input"):
         content = text.read_stream(sys.stdin.buffer)
-    return vary(parse_named(content, "standard input", legend), vacancy, finish)
+    return played_on(vary(parse_named(content, "standard input", legend), vacancy, finish), after)
+
+
+def played_on(puzzle: Puzzle, after: str | None) -> Puzzle:
+    return puzzle if after is None else pegarrow.after(puzzle, after)
+
+
+def instances(sources: Sequence[str], after: str | None) -> list[Puzzle | str]:
+    """For the commands that take several. A name is left for them to expand, unless moves are played on it."""
+    return [read_puzzle(each, after=after) if each == "-" or after is not None else each for each in sources]
 
 
 def read_and_configure(
-    source: str, legend: str | None, vacancy: str | None, finish: str | None, **settings: Any
+    source: str,
+    legend: str | None,
+    vacancy: str | None,
+    finish: str | None,
+    after: str | None,
+    **settings: Any,
 ) -> tuple[Puzzle, Options]:
     """From the `puzzle` and `run` options. The time limit covers the start-up and the reading."""
     began = signals.began or time.monotonic()
-    given = read_puzzle(source, legend, vacancy, finish)
+    given = read_puzzle(source, legend, vacancy, finish, after)
     options = run_options(**settings)
     # Not in `prepare`, since a study gives its seeds to every entrant, to repeat the run.
     if options["solver"] == "cadical" and options["seed"]:

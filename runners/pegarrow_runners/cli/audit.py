@@ -28,6 +28,7 @@ _NAMES_SHOWN = 4
 @click.argument("sources", metavar="[INPUT]...", nargs=-1)
 @arg.methods
 @arg.questions
+@arg.after
 @click.option(
     "--transform", "transforms", metavar="NAME", multiple=True, help="Also audit, say, the `rotated` puzzle."
 )
@@ -54,6 +55,7 @@ def audit(
     sources: Sequence[str],
     methods: Sequence[str],
     questions: Sequence[str],
+    after: str | None,
     transforms: Sequence[str],
     time_limit: float | None,
     memory_limit: float | None,
@@ -74,7 +76,7 @@ def audit(
     kept_at, kept_faults = 0.0, -1
     given = arg.run_options(**settings)
     tuned = given["switches"] or given["options"] or given["parameters"] or given["workers"] != 1
-    if not sources and (questions or transforms or tuned or given["solver"]):
+    if not sources and (questions or after or transforms or tuned or given["solver"]):
         raise UsageError(
             "a campaign chooses its own questions, transforms and settings; give an INPUT to set them"
         )
@@ -96,7 +98,7 @@ def audit(
 
         if sources:
             report = audits.audit(
-                [arg.read_puzzle("-") if source == "-" else source for source in sources],
+                arg.instances(sources, after),
                 methods or None,
                 questions=questions or None,
                 transforms=transforms,

@@ -11,7 +11,7 @@ from pegarrow_runners.cli import signals, supervision
 from pegarrow_runners.cli.console import Exit, tell
 
 # Each is in the module of its name.
-_COMMANDS = "audit compare count enumerate export generate instances methods report show solve verify"
+_COMMANDS = "analyse audit compare count enumerate export generate instances methods report show solve verify"
 
 
 class _Commands(click.Group):

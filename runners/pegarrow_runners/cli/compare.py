@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 @option("--solver", "solvers", metavar="NAME", multiple=True, help="With --method. Repeatable.")
 @option("--untuned", is_flag=True, help="With --method. CP-SAT's defaults for every method.")
 @arg.questions
+@arg.after
 @option("--time-limit", type=float, metavar="S", help="With --method. Default: 60.")
 @option("--memory-limit", type=float, metavar="MB", help="With --method. Default: 4096.")
 @option("--seed", "seeds", type=int, metavar="K", multiple=True, help="With --method. Repeatable.")
@@ -42,6 +43,7 @@ def compare(
     solvers: Sequence[str],
     untuned: bool,
     questions: Sequence[str],
+    after: str | None,
     time_limit: float | None,
     memory_limit: float | None,
     seeds: Sequence[int],
@@ -55,7 +57,7 @@ def compare(
     plan: Any = sources[0]
     if methods:
         limits = {name: n for name, n in (("time", time_limit), ("memory", memory_limit)) if n is not None}
-        instances = [arg.read_puzzle("-") if source == "-" else source for source in sources]
+        instances = arg.instances(sources, after)
         plan = {
             "instances": instances,
             "entrants": list(methods),
@@ -69,8 +71,16 @@ def compare(
         raise UsageError(
             f"give --method with instances, or one study: a file, or {', '.join(pegarrow_data.studies())}"
         )
-    elif questions or seeds or solvers or untuned or time_limit is not None or memory_limit is not None:
-        raise UsageError("a study file sets its own questions, seeds, limits and solver settings")
+    elif (
+        questions
+        or after
+        or seeds
+        or solvers
+        or untuned
+        or time_limit is not None
+        or memory_limit is not None
+    ):
+        raise UsageError("a study file sets its own instances, questions, seeds, limits and solver settings")
     elif out is None:
         raise UsageError("a study needs --out DIR for its records")
     with ExitStack() as stack:

@@ -42,6 +42,10 @@ def tell(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
+def has_glyphs() -> bool:
+    return sys.stdout.isatty() and "utf" in sys.stdout.encoding.lower() and os.environ.get("TERM") != "dumb"
+
+
 def emit_board(
     puzzle: Puzzle, solution: Solution | None = None, *, steps: bool = False, plain: bool = False
 ) -> None:
@@ -49,9 +53,8 @@ def emit_board(
 
     from pegarrow.drawing.text import draw  # Loaded late: JSON needs no board.
 
-    glyphs = sys.stdout.isatty() and "utf" in sys.stdout.encoding.lower() and os.environ.get("TERM") != "dumb"
     width = get_terminal_size((100, 24)).columns
-    emit(draw(puzzle, solution, glyphs=glyphs and not plain, width=width, steps=steps))
+    emit(draw(puzzle, solution, glyphs=has_glyphs() and not plain, width=width, steps=steps))
 
 
 def emit_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

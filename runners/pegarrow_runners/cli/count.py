@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import pegarrow
-from pegarrow import Task
+from pegarrow import Task, UsageError
 from pegarrow.core.storage import check_destination
 from pegarrow.puzzles import ask
 from pegarrow_runners.cli import arguments as arg
@@ -16,6 +16,7 @@ from pegarrow_runners.cli.supervision import supervised
 
 
 @click.command(epilog=arg.INPUT_HELP)
+@arg.best
 @arg.paths
 @arg.run
 @arg.cross_check
@@ -23,16 +24,21 @@ from pegarrow_runners.cli.supervision import supervised
 @arg.puzzle
 @arg.form
 @supervised
-def count(paths: bool, certificate: Path | None, form: Format, **shared: Any) -> None:
+def count(objective: str | None, paths: bool, certificate: Path | None, form: Format, **shared: Any) -> None:
     """Count the solutions exactly."""
     expect(Task.COUNT, form)
     puzzle, options = arg.read_and_configure(**shared)
+    question = ask(puzzle, Task.COUNT, objective, paths)
+    if certificate is not None and question.is_by_value:
+        raise UsageError(
+            "a count under an objective has no certificate; --cross-check gives it a second opinion"
+        )
     if certificate is not None:
         check_destination(certificate, shared["source"])
     answer(
         puzzle,
-        ask(puzzle, Task.COUNT, paths=paths),
-        lambda given: pegarrow.count(puzzle, paths=paths, **given),
+        question,
+        lambda given: pegarrow.count(puzzle, objective, paths=paths, **given),
         options,
         certificate,
         form,

@@ -25,12 +25,13 @@ _PIECES_REMEMBERED = 10_000
 
 @click.command("enumerate", epilog=arg.INPUT_HELP)
 @click.option("--limit", type=click.IntRange(0, 2**62), metavar="N", help="Stop after so many.")
+@arg.best
 @arg.paths
 @arg.run
 @arg.puzzle
 @arg.form
 @supervision.supervised
-def enumerate_(limit: int | None, paths: bool, form: Format, **shared: Any) -> None:
+def enumerate_(limit: int | None, objective: str | None, paths: bool, form: Format, **shared: Any) -> None:
     """Stream every solution. With --format json, one object a line."""
     supervision.keep(last_words=_cut_short, form=form, listed=0)
     puzzle, options = arg.read_and_configure(**shared)
@@ -40,7 +41,7 @@ def enumerate_(limit: int | None, paths: bool, form: Format, **shared: Any) -> N
     try:
         with (  # On a terminal, the solutions are the progress.
             progress.live("listing", shown=not sys.stdout.isatty()) as line,
-            closing(pegarrow.solutions(puzzle, paths=paths, **options)) as stream,
+            closing(pegarrow.solutions(puzzle, objective, paths=paths, **options)) as stream,
         ):
             line.describe = lambda: f"{listed:,} so far"
             for entry in map(_writer(puzzle, form), islice(stream, limit)):

@@ -31,16 +31,24 @@ _SAVED = re.compile(rb'\W*\{.*"(format|status)"', re.DOTALL)  # JSON with a fiel
 @click.option("--ascii", "plain", is_flag=True, help="No glyphs, even on a terminal that seems to have them.")
 @arg.puzzle
 def show(
-    out: Path | None, plain: bool, source: str, legend: str | None, vacancy: str | None, finish: str | None
+    out: Path | None,
+    plain: bool,
+    source: str,
+    legend: str | None,
+    vacancy: str | None,
+    finish: str | None,
+    after: str | None,
 ) -> None:
     """Draw a puzzle or a saved result."""
     if out is not None:
         check_destination(out, source)
     subject = _read(source, legend)
     if isinstance(subject, Puzzle):
-        subject = vary(subject, vacancy, finish)
-    elif legend or vacancy or finish:
-        raise UsageError("a saved result holds its own puzzle, so it takes no legend, vacancy or finish")
+        subject = arg.played_on(vary(subject, vacancy, finish), after)
+    elif legend or vacancy or finish or after:
+        raise UsageError(
+            "a saved result holds its own puzzle, so it takes no legend, vacancy, finish or moves"
+        )
     if out is not None:
         pegarrow.draw(subject, out)
     elif isinstance(subject, Puzzle):

@@ -25,8 +25,13 @@ _YES, _NO = Range(1, 1), Range(0, 0)
 
 
 def claims_of(result: AnyResult) -> Claims:
+    if isinstance(result, Count) and result.objective is not None:
+        if result.value is None or not result.count:
+            return {"solvable": _NO} if result.settled and result.value is None else {}
+        best = Range(-inf, result.value) if result.objective.sign > 0 else Range(result.value, inf)
+        return {"solvable": _YES, result.objective: best}
     if isinstance(result, Count):
-        claims = {
+        claims: dict[str, Range] = {
             "paths" if result.paths else "count": Range(result.count, result.count if result.settled else inf)
         }
         return claims | ({"solvable": _YES} if result.count else {"solvable": _NO} if result.settled else {})

@@ -101,6 +101,8 @@ def _check_count(result: Count) -> None:
         raise CheckError(f"the count {result.count!r:.40} is not a whole number from 0")
     if result.paths and isinstance(result.puzzle, PegPuzzle):
         raise CheckError("it counts paths, and only arrow puzzles have those")
+    if result.objective is not None and (result.objective not in result.puzzle.objectives or result.paths):
+        raise CheckError(f"the objective '{result.objective}' does not fit this count")
 
 
 def _check_answer(result: Result[Any]) -> None:

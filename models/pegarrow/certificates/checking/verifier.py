@@ -114,6 +114,8 @@ def verify_certificate(
     unproved = _verify_claim(puzzle, result)
     if not result.settled:
         raise CheckError(f"the result says {result.status}, which settles nothing")
+    if isinstance(result, Count) and result.objective is not None:
+        raise CheckError("no proof that a certificate can hold is about a count under an objective")
     sentences = _by_sweep(certificate, limits) or _by_refutations(certificate, limits.check, dimacs)
     if is_about_changed_model(result):
         return unproved  # The proofs are about the puzzle, and the claim is not.

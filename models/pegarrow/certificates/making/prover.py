@@ -30,6 +30,10 @@ def certify(
         raise Unproved(
             "no certificate: the result is about a model with side constraints, not about the puzzle"
         )
+    if isinstance(result, Count) and result.objective is not None:
+        raise Unproved(
+            "no certificate: there is none for a count under an objective, but it can be cross-checked"
+        )
     limits = Limits(time_limit, memory_limit)
     context = Context(ask(result.puzzle, Task.COUNT), lambda solution: None, "certify", limits)
     try:

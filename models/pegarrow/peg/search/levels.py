@@ -1,6 +1,7 @@
 """One end of a sweep: the positions after each number of jumps, made forwards or undone backwards."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from functools import partial
 
 import numpy as np
@@ -16,7 +17,7 @@ from pegarrow.peg.search.kernel import IMAGES, PAGODAS, REGIONS
 from pegarrow.peg.search.kernel_tables import kernel_tables, pack, unpack, words_of
 from pegarrow.peg.search.move_bounds import MoveBounds
 from pegarrow.peg.search.pagoda_cut import PagodaCut
-from pegarrow.peg.search.table import COUNTS, LIMB_BITS, MOVES, Shape, Words
+from pegarrow.peg.search.table import COUNTS, LIMB_BITS, MARKS, MOVES, Shape, Words
 
 THREADED_ROWS = 20_000  # A smaller level is done before threads would have been handed their shares.
 PAGODA_ROWS = 80_000  # From a level so large, pagoda functions save more time than it takes to find them.
@@ -33,6 +34,12 @@ class TooLarge(Exception):
 
 def _as_integer(words: Words) -> int:
     return int.from_bytes(words.tobytes(), "little")
+
+
+def moves_through(before: Words, after: Words, words: int) -> Words:
+    """The fewest of a game through each position, from its rows at both ends. One move may be counted at both."""
+    joints = before[:, words + 1 :] & after[:, words + 1 :]
+    return np.asarray(before[:, words] + after[:, words] - joints.any(axis=1))
 
 
 class Levels:
@@ -65,19 +72,21 @@ class Levels:
             self._tallies, self._move_cut = bounds.laid_out(backwards, most_moves)
         self._tallies[-1, PAGODAS:REGIONS] = kernel.GUARDS
         self._tables = kernel_tables(window, backwards, self._tallies, context)
-        self._wants_pagodas = window.puzzle.target is not None
-        self._merge = table.merge_moves if mode == MOVES else table.merge
-        self._earlier: list[Words] = []
+        self._wants_pagodas = window.puzzle.target is not None and mode != MARKS
+        self._merge = {MOVES: table.merge_moves, MARKS: table.merge_marks}.get(mode, table.merge)
+        self.earlier: list[Words] = []
         self._growth = 4.0
         positions = list(firsts)
         self.pegs = len(positions[0])
         keys = [self._least(position)[0] for position in positions]
-        extra = {COUNTS: 1, MOVES: 1 + self.words}.get(mode, 0)
+        extra = {COUNTS: 1, MOVES: 1 + self.words, MARKS: len(keys) // 64 + 1}.get(mode, 0)
         self.rows: Words = np.zeros((len(set(keys)), self.words + extra), np.uint64)
         for row, key in zip(self.rows, sorted(set(keys)), strict=True):
             row[: self.words] = np.frombuffer(key.to_bytes(8 * self.words, "little"), np.uint64)
             if mode == COUNTS:
                 row[self.words] = keys.count(key)
+            elif mode == MARKS:
+                row[self.words + keys.index(key) // 64] = 1 << keys.index(key) % 64
 
     @property
     def _shape(self) -> Shape:
@@ -96,7 +105,7 @@ class Levels:
             merged = self._merged_children(shards, each)
             sizes = each(partial(table.gather, self._shape), merged)
         if self.mode != COUNTS:
-            self._earlier.append(rows)
+            self.earlier.append(rows)
         for shard in range(1, shards):
             merged.ravel()[sum(sizes[:shard]) : sum(sizes[: shard + 1])] = merged[shard, : sizes[shard]]
         merged.resize(
@@ -199,6 +208,18 @@ class Levels:
         table.locate(self._shape, self.rows.ravel(), theirs, places)
         return self.rows[places >= 0], theirs.reshape(-1, self.rows.shape[1])[places[places >= 0]]
 
+    def narrow(self, theirs: Words, most_moves: int) -> Words:
+        """Keep the rows that make a game of so few moves with the other end's, and give those of the other end."""
+        other = copy(self)
+        other.rows = theirs
+        ours, theirs = self.common(other)
+        fit = moves_through(ours, theirs, self.words) <= most_moves
+        self.rows = ours[fit]
+        return theirs[fit]
+
+    def with_mark(self, rows: Words, mark: int) -> Words:
+        return rows[rows[:, self.words + mark // 64] >> mark % 64 & 1 == 1]
+
     def first_of(self, rows: Words) -> int:
         """The row with the least position. Unlike the order of the rows, that does not depend on the threads."""
         return int(np.lexsort(rows[:, : self.words].T)[0])
@@ -222,15 +243,16 @@ class Levels:
         same = (images.reshape(len(rows), symmetries, self.words) == rows[:, None, : self.words]).all(axis=2)
         return np.asarray(symmetries // same.sum(axis=1))
 
-    def trace(self, position: Position, joint: Cell | None = None) -> list[Jump]:
+    def trace(self, position: Position, joint: Cell | None = None, mark: int | None = None) -> list[Jump]:
         """The jumps between this end and a position of its levels, in playing order.
 
         For moves, they are the fewest, counting one less if they meet the rest of the game at `joint`.
         """
-        depth = len(self._earlier) - abs(len(position) - self.pegs)
+        depth = len(self.earlier) - abs(len(position) - self.pegs)
         leaves, arrives = (1, 0) if self.backwards else (0, 1)
         trail = []
-        for rows in reversed(self._earlier[:depth]):
+        for rows in reversed(self.earlier[:depth]):
+            rows = rows if mark is None else self.with_mark(rows, mark)
             options = {jump: self._least(play(position, jump)) for jump in self._arrivals(position)}
             first_words = np.array([key % 2**64 for key, _ in options.values()], np.uint64)
             stored = {_as_integer(row[: self.words]): row for row in rows[np.isin(rows[:, 0], first_words)]}

@@ -1,9 +1,11 @@
 """The `sweep` method: every position, level by level, up to symmetry, and from both ends if there is a target."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import inf
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pegarrow.core.context import Answer, Context
 from pegarrow.core.method import Method
@@ -110,6 +112,22 @@ def count(puzzle: PegPuzzle, question: Question, context: Context) -> int:
     return count_games(window_of(puzzle, context), context)
 
 
+def count_at(puzzle: PegPuzzle, question: Question, context: Context) -> int:
+    """The games that leave so many pegs and, for `stuck`, no jump."""
+    window = window_of(puzzle, context)
+    levels = Levels(window, context, COUNTS, [puzzle.pegs])
+    while levels.pegs > (question.value or 0) and len(levels.rows):
+        levels.advance()
+    for jump in window.jumps if question.objective is Objective.STUCK else ():
+        flips, full = pack(window, jump), pack(window, jump[:2])
+        levels.keep(partial(_differs, flips, full))
+    return int(levels.counts(levels.rows).sum())
+
+
+def _differs(cells: Words, full: Words, rows: Words) -> NDArray[np.bool_]:
+    return np.asarray((rows[:, : len(cells)] & cells != full).any(axis=1))
+
+
 METHODS = [
     Method(
         "sweep",
@@ -118,6 +136,7 @@ METHODS = [
         (Objective.PEGS, Objective.STUCK, Objective.ANY),
         solve=solve,
         count=count,
+        count_at=count_at,
         uses=("window", "invariants", "levels", "cp-sat"),
     )
 ]

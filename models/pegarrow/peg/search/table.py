@@ -17,7 +17,8 @@ Shape = tuple[tuple[int, ...], tuple[int, ...]]
 
 # Payloads. PLAIN has none. COUNTS has the games that reach the position or an image of it, in limbs.
 # MOVES has the fewest moves so far, then the cells from which a game with so few can go on for free.
-PLAIN, COUNTS, MOVES = range(3)
+# MARKS has a bit for each position of the first level from which it can be reached.
+PLAIN, COUNTS, MOVES, MARKS = range(4)
 LIMB_BITS = 62
 
 _LIMB = np.uint64(2**LIMB_BITS - 1)
@@ -70,6 +71,17 @@ def merge(shape: Shape, rows: Words, table: Words) -> int:
             carry += table[place + Index(limb)] + rows[at + Index(limb)]
             table[place + Index(limb)] = carry & _LIMB
             carry >>= Index(LIMB_BITS)
+    return added
+
+
+@_compiled
+def merge_marks(shape: Shape, rows: Words, table: Words) -> int:
+    columns, added = len(shape[1]), 0
+    for row in range(len(rows) // columns):
+        place, known = _slot(table, shape, rows, Index(row * columns))
+        added += not known
+        for column in range(columns):
+            table[place + Index(column)] |= rows[Index(row * columns + column)]
     return added
 
 

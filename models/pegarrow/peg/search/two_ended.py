@@ -12,8 +12,8 @@ from pegarrow.core.results import Status
 from pegarrow.peg.analysis.position_class import last_peg_cells
 from pegarrow.peg.analysis.window import Window, window_of
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution, Position
-from pegarrow.peg.search import sweep
-from pegarrow.peg.search.levels import Levels
+from pegarrow.peg.search import by_value, sweep
+from pegarrow.peg.search.levels import Levels, moves_through
 from pegarrow.peg.search.move_bounds import MoveBounds
 from pegarrow.peg.search.table import MOVES
 
@@ -71,7 +71,7 @@ def _sweep_under(
     before, after = sweep.meet(ahead, behind)
     if len(before):
         joints = before[:, words + 1 :] & after[:, words + 1 :]
-        moves = before[:, words] + after[:, words] - joints.any(axis=1)
+        moves = moves_through(before, after, words)
         shortest = np.flatnonzero(moves == moves.min())
         best = shortest[ahead.first_of(before[shortest])]
         middle, joint = ahead.position(before[best]), min(ahead.position(joints[best]), default=None)
@@ -86,6 +86,8 @@ METHODS = [
         "compiled sweep from both ends for fewest moves, with Merson and peg-type bounds",
         [Objective.MOVES],
         solve=solve,
+        solutions_at=by_value.games_at,
+        count_at=by_value.count_at,
         uses=("window", "invariants", "levels", "cp-sat"),
     )
 ]

@@ -54,7 +54,8 @@ def solve_apart(solve: Solve, puzzle: PegPuzzle, question: Question, context: Co
     children = [context.branch(piece, objective) for piece in pieces]
 
     def pass_on(_: object = None) -> None:
-        context.method = context.stages[-1] if context.method not in context.stages else context.method
+        if context.stages and context.method not in context.stages:
+            context.method = context.stages[-1]
         if all(child.best is not None for child in children):
             context.offer(PegSolution(tuple(jump for child in children for jump in child.best.jumps)))
         if all(child.bound is not None for child in children):

@@ -1,0 +1,45 @@
+"""The puzzle that is left after some moves or presses."""
+
+import re
+from collections import Counter
+
+from pegarrow.arrow.puzzle import ArrowPuzzle
+from pegarrow.core.cells import Cell, label
+from pegarrow.core.errors import CheckError, InputError, UsageError
+from pegarrow.formats.solution_text import read_solution
+from pegarrow.peg.puzzle import PegPuzzle, PegSolution, play
+from pegarrow.puzzles import Puzzle, Solution
+
+_CELL = r"\( *([0-9]{1,6}) *, *([0-9]{1,6}) *\)"
+
+
+def after(puzzle: Puzzle, moves: str | Solution) -> Puzzle:
+    """Play moves as `verify` reads them, such as "d2-d4 f3-d3". The goal stays, and moves are counted afresh.
+
+    An arrow board takes a grid of presses, "0 1 x / 2 0 0", or the cells to press once each, "(1,0) (0,1) (0,1)".
+    """
+    try:
+        if isinstance(puzzle, ArrowPuzzle):
+            arrows = puzzle.after(_presses(puzzle, moves))
+            rows = [[arrows.get((x, y)) for x in range(puzzle.width)] for y in range(puzzle.height)]
+            return ArrowPuzzle(rows, puzzle.start, puzzle.goal, puzzle.exit, puzzle.locked)
+        game = read_solution(puzzle, moves, "") if isinstance(moves, str) else moves
+        if not isinstance(game, PegSolution):
+            raise CheckError(f"{game!r:.60} is not a list of moves")
+        position = puzzle.pegs
+        for number, jump in enumerate(game.jumps, 1):
+            if fault := puzzle.fault(position, jump):
+                raise CheckError(f"jump {number}, {label(jump[0])} to {label(jump[1])}, {fault}")
+            position = play(position, jump)
+    except (CheckError, InputError) as error:
+        raise UsageError(f"cannot play on after that: {error}") from None
+    return PegPuzzle(position, puzzle.holes, puzzle.lattice, puzzle.target, puzzle.reach)
+
+
+def _presses(puzzle: ArrowPuzzle, moves: str | Solution) -> dict[Cell, int]:
+    if not (isinstance(moves, str) and re.fullmatch(rf"(?:[\s,;]*{_CELL})*\s*", moves)):
+        return puzzle.pressed(read_solution(puzzle, moves, "") if isinstance(moves, str) else moves)  # type: ignore[arg-type]
+    presses = Counter((int(x), int(y)) for x, y in re.findall(_CELL, moves))
+    for cell in presses.keys() - puzzle.turned_by.keys():
+        raise CheckError(f"{label(cell)} cannot be pressed (a cell is (column,row), from 0)")
+    return presses

@@ -1,0 +1,82 @@
+"""Solutions in order of their value: the k best, and how many have each value."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+from typing import Any, Unpack
+
+from pegarrow.arrow.puzzle import ArrowPuzzle
+from pegarrow.core.context import Context
+from pegarrow.core.errors import Incomplete, UsageError
+from pegarrow.core.method import Method
+from pegarrow.core.questions import Objective, Question, Task
+from pegarrow.core.results import Count, CountStatus
+from pegarrow.puzzles import Puzzle, Solution, ask
+from pegarrow.runs.cross_check import confirmed
+from pegarrow.runs.options import Options, prepare
+from pegarrow.runs.outcomes import stream, tally
+from pegarrow.runs.runner import solve
+
+
+def k_best(
+    puzzle: Puzzle, k: int, objective: str | None = None, **options: Unpack[Options]
+) -> list[Solution]:
+    """The best first, and fewer than `k` only if there are no more. A limit raises `Incomplete`."""
+    if not isinstance(k, int) or k < 0:
+        raise UsageError(f"k must be a whole number from 0, not {k!r:.40}")
+    if options.get("cross_check"):
+        raise UsageError("only solve and count can be cross-checked")
+    best: list[Solution] = []
+    for method, context in _each_value(puzzle, Task.ENUMERATE, objective, options) if k else ():
+        with closing(stream(puzzle, method, context)) as solutions:
+            best += islice(solutions, k - len(best))
+        if len(best) == k:
+            break
+    return best
+
+
+def count_by_value(
+    puzzle: Puzzle, objective: str | None = None, **options: Unpack[Options]
+) -> Iterator[Count]:
+    """A count for each value that some solution has, the best first. If the stream ends, it was complete.
+
+    A limit raises `Incomplete`.
+    """
+    for method, context in _each_value(puzzle, Task.COUNT, objective, options):
+        counted = tally(puzzle, method, context)
+        if not counted.settled:
+            raise Incomplete(counted)
+        if counted.count:
+            yield confirmed(counted, method, context.question, context, options)
+
+
+def _each_value(
+    puzzle: Puzzle, task: Task, objective: str | None, options: Options
+) -> Iterator[tuple[Method, Context]]:
+    """A run for each, from the best to the worst that there could be. They share the time limit."""
+    valued = ask(puzzle, Task.SOLVE).objective
+    valued = Objective.MOVES if valued is Objective.ANY else valued
+    question = ask(puzzle, Task.SOLVE, objective or valued)
+    if question.objective is Objective.ANY:
+        raise UsageError(f"the objective 'any' gives solutions no value; use {valued}")
+    question = Question(task, question.objective, value=0)
+    limits = prepare(puzzle, question, options)[1].limits
+    first = solve(puzzle, question.objective, **options)
+    if not first.settled:
+        run: dict[str, Any] = {
+            name: getattr(first, name) for name in ("puzzle", "method", "seconds", "stop", "reason")
+        }
+        raise Incomplete(Count(status=CountStatus.AT_LEAST, count=0, objective=question.objective, **run))
+    if first.value is not None:
+        sign = question.objective.sign
+        for value in range(first.value, _worst(puzzle, question.objective) + sign, sign):
+            method, context = prepare(puzzle, replace(question, value=value), options)
+            context.limits, context.hint = limits, first.solution
+            yield method, context
+
+
+def _worst(puzzle: Puzzle, objective: Objective) -> int:
+    if isinstance(puzzle, ArrowPuzzle):
+        return len(puzzle.free) * (7 if objective is Objective.PRESSES else 1)
+    return 1 if objective is Objective.STUCK else len(puzzle.pegs)
