@@ -11,6 +11,7 @@ from hypothesis import given, settings
 import pegarrow
 from pegarrow import Method, PegPuzzle, Question, Task
 from pegarrow.arrow import portfolio as arrows
+from pegarrow.arrow.strategies import interval
 from pegarrow.core.portfolio import count_by, solve_by
 from pegarrow.modelling import peg as peg_parts
 from pegarrow.peg import cpsat_portfolio
@@ -60,7 +61,8 @@ def test_peg_stages(stages_of, monkeypatch):
     "thresholds", [{}, {"MODULO_FREE_CELLS": 0}, {"MODULO_FREE_CELLS": 0, "BOUNDABLE_FREE_CELLS": 0}]
 )
 def test_arrow_stages(thresholds, monkeypatch):
-    for name, value in {"SMALL_CELLS": 0, **thresholds}.items():
+    monkeypatch.setattr(interval, "_ASCENTS", 1)
+    for name, value in {"SMALL_CELLS": 0, "BRIEF_EFFORT": 1, **thresholds}.items():
         monkeypatch.setattr(arrows, name, value)
     settings(max_examples=15)(given(arrow_puzzles(6))(lambda p: each_stage_is_sound(p, arrows.auto_stages)))()
 

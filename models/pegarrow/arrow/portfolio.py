@@ -3,7 +3,9 @@
 An engine is imported only when its turn comes, since loading one can take longer than a small board does.
 """
 
+import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -17,6 +19,7 @@ from pegarrow.arrow.strategies import repair
 from pegarrow.arrow.strategies.explanation import explained
 from pegarrow.arrow.switches import PRUNE
 from pegarrow.core.context import Answer, Context
+from pegarrow.core.limits import Stopped
 from pegarrow.core.portfolio import Stage, count_by, solve_by
 from pegarrow.core.questions import Objective, Question
 from pegarrow.core.results import Status
@@ -29,7 +32,12 @@ WALKABLE_CELLS = 25  # The walk finds a first path unaided.
 SMALL_CELLS = 40  # Congruences need no repair, and an optimiser finds its own first solution.
 SWEEPABLE_CELLS = 100  # Past this, a frontier sweep will probably meet a limit.
 MODULO_FREE_CELLS = 16  # The smaller modulo model wins.
-BOUNDABLE_FREE_CELLS = 60  # Branch and bound beats CP-SAT; past this, no optimum is in reach.
+BOUNDABLE_FREE_CELLS = 60  # Russian dolls help CP-SAT, and branch and bound needs no interval first.
+PROVABLE_CELLS = 64  # Nor does it on so few cells, however many are free.
+HOPEFUL_FREE_CELLS = 70  # Past this, no optimum is in reach.
+BRANCHING_FREE_CELLS = 130  # Past this, the interval's lower bound beats that of branch and bound.
+BRIEF_EFFORT = 50e6  # On an interval, where a proof may follow. Ten million take about a second.
+LONG_EFFORT = 1e9
 SMALL_KERNEL = 64  # Press vectors for each path.
 SAMPLE_STEPS = 5_000
 
@@ -101,6 +109,25 @@ def _branch_and_bound(puzzle: ArrowPuzzle, question: Question, context: Context)
     return branch_and_bound.solve(puzzle, question, context)
 
 
+def _needs_interval(puzzle: ArrowPuzzle, *_: object) -> bool:
+    return len(puzzle.arrows) > PROVABLE_CELLS and len(puzzle.free) > BOUNDABLE_FREE_CELLS
+
+
+def _interval(puzzle: ArrowPuzzle, question: Question, context: Context) -> None:
+    """It leaves half of a time limit to branch and bound, or else takes it all. With none, it gives way to a proof."""
+    from pegarrow.arrow.strategies import interval
+
+    remaining, free = context.limits.remaining, len(puzzle.free)
+    effort = (
+        BRIEF_EFFORT if free <= HOPEFUL_FREE_CELLS else LONG_EFFORT if math.isinf(remaining) else math.inf
+    )
+    if free > BRANCHING_FREE_CELLS:
+        interval.narrow(puzzle, question, context, effort)
+    else:
+        with suppress(Stopped), context.limits.within(remaining / 2):
+            interval.narrow(puzzle, question, context, effort)
+
+
 WALK = Stage("paths", explained(paths.solve))
 FOR_ANY = [REFUTATION, replace(WALK, when=lambda *run: _is_walkable(*run) or _has_few_paths(*run))]
 FOR_FEWEST = [
@@ -108,7 +135,8 @@ FOR_FEWEST = [
     replace(WALK, when=_has_few_solutions),
     Stage("paths", _first_path, when=_is_walkable),
     replace(REPAIR, when=lambda puzzle, question, context: context.best is None),
-    Stage("branch-and-bound", _branch_and_bound, when=lambda p, *_: len(p.free) <= BOUNDABLE_FREE_CELLS),
+    Stage("interval", _interval, when=_needs_interval),
+    Stage("branch-and-bound", _branch_and_bound, when=lambda p, *_: len(p.free) <= BRANCHING_FREE_CELLS),
 ]
 
 
