@@ -83,14 +83,14 @@ def arrow_puzzles(draw, most_cells=8):
 
 @st.composite
 def peg_puzzles(draw, most_pegs=6):
-    """Either lattice, bounded or not, with no goal or with one that is usually within reach."""
+    """Any lattice, bounded or not, with no goal or with one that is usually within reach."""
     grid = [(x, y) for y in range(4) for x in range(4)]
     near = st.sampled_from([(x, y) for x, y in grid if x < 3 and y < 3])
     pegs = draw(st.sets(near, min_size=draw(st.sampled_from([most_pegs - 1, 3, 1])), max_size=most_pegs))
     holes = (
         None if draw(st.booleans()) else set(grid) - draw(st.sets(st.sampled_from(grid), max_size=3)) | pegs
     )
-    puzzle = PegPuzzle(pegs, holes, draw(st.sampled_from(["square", "triangular"])))
+    puzzle = PegPuzzle(pegs, holes, draw(st.sampled_from(["square", "triangular", "diagonal"])))
     position = puzzle.pegs
     for _ in range(most_pegs - draw(st.integers(0, most_pegs))):
         if jumps := sorted(puzzle.jumps(position)):

@@ -47,6 +47,7 @@ EDGE_CASES = {
         peg("oo.......oo", unbounded=True),
         peg("o###/oo##/.oo#/.oo.", lattice="triangular"),
         peg("ooo/ooo", unbounded=True),
+        peg("o.o/oo./...", lattice="diagonal"),
     ],
 }
 

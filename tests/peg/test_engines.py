@@ -116,7 +116,7 @@ def test_the_central_game_streams_at_once():
 
 def test_generated_puzzles():
     assert generate_peg(9, 5, seed=2) == generate_peg(9, 5, seed=2) != generate_peg(9, 5, seed=3)
-    for lattice in ("square", "triangular"):
+    for lattice in ("square", "triangular", "diagonal"):
         puzzle = generate_peg(8, lattice=lattice, solvable=True)
         assert (len(puzzle.pegs), referee(puzzle).value) == (8, 1)
     with pytest.raises(UsageError, match="do not fit"):
@@ -129,7 +129,7 @@ def test_vacancy_finish_and_notation():
     assert "not a hole" in run("solve", "english", "--vacancy", "a1").stderr
 
 
-@pytest.mark.parametrize("lattice", ["square", "triangular"])
+@pytest.mark.parametrize("lattice", ["square", "triangular", "diagonal"])
 @pytest.mark.parametrize(("width", "height"), [(3, 1), (4, 1), (6, 1), (3, 3), (4, 3), (5, 3)])
 def test_counts_by_complement(lattice, width, height):
     holes = sorted(block(width, height).pegs)

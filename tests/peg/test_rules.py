@@ -1,5 +1,6 @@
 import pytest
 
+import pegarrow
 from pegarrow import CheckError, InputError, PegPuzzle, PegSolution
 from support import peg
 
@@ -48,3 +49,10 @@ def test_the_triangular_lattice_adds_one_diagonal():
 def test_the_constructor_checks_its_arguments(arguments, complaint):
     with pytest.raises(InputError, match=complaint):
         PegPuzzle(**arguments)
+
+
+def test_the_diagonal_lattice_has_eight_directions_and_no_position_class():
+    puzzle = peg("...../.ooo./.ooo./.ooo./.....", lattice="diagonal")
+    assert sum(origin == (2, 2) for origin, _ in puzzle.jumps(puzzle.pegs)) == 8
+    assert (puzzle.lattice.colourings, len(puzzle.lattice.symmetries)) == ((), 8)
+    assert pegarrow.parse(pegarrow.dumps(puzzle)) == puzzle

@@ -15,7 +15,7 @@ def reachable(puzzle):
 @settings(max_examples=200)
 @given(
     st.sets(st.tuples(st.integers(0, 7), st.integers(0, 2)), min_size=1, max_size=8),
-    st.sampled_from(["square", "triangular"]),
+    st.sampled_from(["square", "triangular", "diagonal"]),
 )
 def test_no_game_leaves_the_window_and_groups_play_alone(pegs, lattice):
     puzzle = PegPuzzle(pegs, lattice=lattice)

@@ -8,6 +8,7 @@ from pegarrow.drawing import shapes as s
 from pegarrow.drawing.frame import Frame
 from pegarrow.drawing.shapes import Disc, Film, Outline, Panel, Point, Shape
 from pegarrow.peg import holes
+from pegarrow.peg.lattice import Lattice
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution, jumped
 
 _HOLES, _TRAIL, _PEGS = range(3)
@@ -103,6 +104,7 @@ def panels(made: Film, frame: Frame) -> list[Panel]:
 
 def key(puzzle: PegPuzzle, solution: PegSolution | None) -> str:
     parts = ["The grid goes on without end."] * (puzzle.holes is None)
+    parts += ["Pegs also jump diagonally."] * (puzzle.lattice is Lattice.DIAGONAL)
     if puzzle.has_goal:
         parts.append("A ring marks the cell to reach." if puzzle.target is None else "Rings mark the target.")
     if solution is not None and solution.jumps:

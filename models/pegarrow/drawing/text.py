@@ -10,6 +10,7 @@ from pegarrow.drawing import notation
 from pegarrow.drawing.frame import Frame
 from pegarrow.formats.arrow_board import GLYPHS
 from pegarrow.peg import holes
+from pegarrow.peg.lattice import Lattice
 from pegarrow.peg.puzzle import PegPuzzle, PegSolution, Position, jumped
 from pegarrow.puzzles import Puzzle, Solution
 
@@ -93,6 +94,7 @@ def _peg_panels(
     frame = Frame.around(puzzle, solution)
     shown = [("start", puzzle.pegs)]
     caption = "" if puzzle.reach is None else f"reach {holes.hole_name(puzzle, puzzle.reach)}. "
+    caption += "pegs also jump diagonally. " * (puzzle.lattice is Lattice.DIAGONAL)
     if solution is not None:
         moves, position = notation.moves(puzzle, solution), set(puzzle.pegs)
         steps = steps and frame.fits(len(moves))

@@ -16,6 +16,7 @@ _ORTHOGONAL = ((1, 0), (0, 1), (-1, 0), (0, -1))
 class Lattice(StrEnum):
     SQUARE = "square", _ORTHOGONAL, 0
     TRIANGULAR = "triangular", (*_ORTHOGONAL, (1, 1), (-1, -1)), 0.5
+    DIAGONAL = "diagonal", (*_ORTHOGONAL, (1, 1), (-1, 1), (-1, -1), (1, -1)), 0
 
     steps: tuple[Cell, ...]
     slant: float  # In a picture, how far each row is set to the left of the one above.

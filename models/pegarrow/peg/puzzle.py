@@ -95,7 +95,7 @@ class PegPuzzle(Pictured):
         reach: Cell | None = None,
     ) -> None:
         if lattice not in tuple(Lattice):
-            raise InputError(f"unknown lattice {lattice!r:.40}; use {' or '.join(Lattice)}", key="lattice")
+            raise InputError(f"unknown lattice {lattice!r:.40}; use {', '.join(Lattice)}", key="lattice")
         vars(self).update(
             pegs=_distinct(pegs, "peg"),
             holes=None if holes is None else _distinct(holes, "hole"),

@@ -8,6 +8,7 @@ from pegarrow.arrow.analysis.algebra import directions_along
 from pegarrow.arrow.puzzle import ahead
 from pegarrow.core.chance import Chance
 from pegarrow.core.method import Kind
+from pegarrow.peg.lattice import Lattice
 from pegarrow.peg.puzzle import play
 from pegarrow.puzzles import Puzzle
 from pegarrow_runners.audit.transforms import with_arrows
@@ -36,10 +37,10 @@ def random_arrow(chance: Chance, most_cells: int = 12) -> ArrowPuzzle:
 
 
 def random_peg(chance: Chance, most_pegs: int = 8) -> PegPuzzle:
-    """Either lattice, bounded or not, with no goal or with one that is usually within reach."""
-    lattice = "square" if chance.below(4) else "triangular"
+    """Any lattice, bounded or not, with no goal or with one that is usually within reach."""
+    lattice = chance.choice([*Lattice, Lattice.SQUARE])
     width, height = 3 + chance.below(3), 1 + chance.below(4)
-    number = max(1, most_pegs - (lattice == "triangular") - chance.below(4))
+    number = max(1, most_pegs - (len(lattice.steps) - 4) // 2 - chance.below(4))
     pegs = chance.shuffled(product(range(width), range(height)))[:number]
     pegs, holes = [(x, y) for x, y in pegs], None
     if chance.below(2):

@@ -42,7 +42,7 @@ class Generator(_Table):
     solvable: bool = False
     within: int | None = None
     board: str | None = None
-    lattice: Literal["square", "triangular"] = "square"
+    lattice: Literal["square", "triangular", "diagonal"] = "square"
 
     @model_validator(mode="after")
     def _keys_fit(self) -> Self:
