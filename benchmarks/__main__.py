@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmarks import beside_peers, beside_release, beside_textbook, scaling
+from benchmarks import beside_peers, beside_release, beside_textbook, hard_questions, scaling
 from benchmarks.bench import Absent, Bench
 from pegarrow import PegarrowError
 from pegarrow_runners.study import provenance
@@ -20,6 +20,12 @@ ROWS = {
     "central-count": beside_release.central_count,
     "french": beside_release.french,
     "listing": beside_release.listing,
+    "cpsat-moves": hard_questions.cpsat_moves,
+    "cpsat-ipc": hard_questions.cpsat_ipc,
+    "presses": hard_questions.presses,
+    "presses-8x8": hard_questions.presses_8x8,
+    "cpsat-presses": hard_questions.cpsat_presses,
+    "intervals": hard_questions.intervals,
     "start-up": beside_peers.start_up,
     "workers": scaling.workers,
     "growth": scaling.growth,

@@ -57,7 +57,7 @@ def read_answer(job: Job, rule: Reading, output: str, seconds: float) -> AnyResu
         result = records.from_record(_last_object(output), puzzle)
         asked = (
             isinstance(result, Count),
-            getattr(result, "objective", question.objective),
+            result.objective or question.objective,
             getattr(result, "paths", False),
         )
         if result.puzzle != puzzle or asked != (
