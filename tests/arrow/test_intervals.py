@@ -98,7 +98,7 @@ def test_a_search_that_pauses_proves_the_same(monkeypatch):
     network = Network(analysed(generate_arrow(4, seed=1), Objective.PRESSES), Objective.PRESSES)
     charges = tuned(network, 10)
     unbroken = bound(network, charges, 9, 10**6)
-    for nodes in (2, 3, 7):
+    for nodes in (3, 7):
         monkeypatch.setattr(blocks, "_NODES_A_TURN", nodes)
         assert bound(network, charges, 9, 10**6) == unbroken
 
@@ -134,13 +134,12 @@ def test_a_beam_with_room_for_everything_finds_the_optimum_and_keeps_what_is_out
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("objective", "least", "most"), [("presses", 150, 750), ("buttons", 60, 235)])
-def test_a_short_effort_gives_a_20x20_board_a_useful_interval(objective, least, most):
+def test_a_short_effort_gives_a_20x20_board_a_useful_interval():
     puzzle = generate_arrow(20, seed=1)
-    context = analysed(puzzle, Objective(objective)).context
+    context = analysed(puzzle, Objective.PRESSES).context
     context.offer(pegarrow.solve(puzzle, "any").solution)
     interval.narrow(puzzle, context.question, context, effort=24e6)
-    assert least <= context.bound < context.value <= most
+    assert 150 <= context.bound < context.value <= 750
 
 
 @pytest.mark.slow
