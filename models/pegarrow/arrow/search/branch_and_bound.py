@@ -107,6 +107,15 @@ def _board(puzzle: ArrowPuzzle, objective: Objective, context: Context) -> Board
     return board if board and board.possible else None
 
 
+def count_at(puzzle: ArrowPuzzle, question: Question, context: Context) -> int:
+    cost = question.value or 0
+    return count_by_cost(puzzle, question.objective, cost, context).get(cost, 0)
+
+
+def list_at(puzzle: ArrowPuzzle, question: Question, context: Context) -> Iterator[ArrowSolution]:
+    return solutions_at(puzzle, question.objective, question.value or 0, context)
+
+
 METHODS = [
     Method(
         "branch-and-bound",
@@ -114,6 +123,8 @@ METHODS = [
         "compiled search over presses, starting from wherever they are cheap",
         _OBJECTIVES,
         solve=solve,
+        solutions_at=list_at,
+        count_at=count_at,
         uses=("networkx", "lattice", "dolls"),
     )
 ]
