@@ -22,6 +22,8 @@ METHODS = [
         solve=portfolio.solve_automatically,
         solutions=portfolio.list_automatically,
         count=portfolio.count_automatically,
+        solutions_at=portfolio.list_at,
+        count_at=portfolio.count_at,
         paths=True,
         uses=(*_USES, "dolls"),
     ),
@@ -53,7 +55,7 @@ METHODS = [
     ),
     FLOORS.method(
         "cpsat-floors",
-        "onehot and circuit, with Russian-doll lower bounds as cuts",
+        "onehot and circuit, with bounds from sectors and Russian dolls as cuts",
         counts=False,
         switches=(),
         uses=(*_USES, "dolls"),

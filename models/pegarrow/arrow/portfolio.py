@@ -192,3 +192,17 @@ def list_automatically(puzzle: ArrowPuzzle, question: Question, context: Context
     if guide is not None:
         context.method = "paths"
         yield from paths.expand(analysis, question, paths.reachable_paths(analysis, guide))
+
+
+def count_at(puzzle: ArrowPuzzle, question: Question, context: Context) -> int:
+    from pegarrow.arrow.search import branch_and_bound
+
+    context.method = "branch-and-bound"
+    return branch_and_bound.count_at(puzzle, question, context)
+
+
+def list_at(puzzle: ArrowPuzzle, question: Question, context: Context) -> Iterator[ArrowSolution]:
+    from pegarrow.arrow.search import branch_and_bound
+
+    context.method = "branch-and-bound"
+    return branch_and_bound.list_at(puzzle, question, context)

@@ -18,6 +18,7 @@ _PARTS = {
     "pegarrow.arrow.analysis.algebra": "lattice",
     "pegarrow.arrow.analysis.graph": "networkx",
     "pegarrow.arrow.search.dolls": "dolls",
+    "pegarrow.arrow.search.descent": "dolls",
     "pegarrow.plain": "plain",
     "pegarrow.certificates": "plain",
     "pegarrow.peg.backtracking": "backtracking",
