@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 
@@ -10,8 +11,10 @@ from hypothesis import given, settings
 
 import pegarrow
 from pegarrow import CheckError, Incomplete, Objective, PegSolution, Question, Task, Unproved, UsageError
+from pegarrow.modelling import peg
 from pegarrow.peg.puzzle import play
 from pegarrow.peg.search import by_value, levels
+from pegarrow.runs.options import prepare
 from support import arrow_puzzles, every_solution, peg_puzzles, run
 
 CONDENSER, TRIANGLE = pegarrow.load("condenser"), pegarrow.load("triangle")
@@ -132,3 +135,17 @@ def test_questions_that_make_no_sense_are_refused():
     ):
         with pytest.raises(UsageError):
             ask()
+
+
+def test_a_stuck_count_has_a_second_opinion():
+    assert pegarrow.count(pegarrow.load("solitar"), "stuck", cross_check=True).evidence == "cross-checked"
+
+
+def test_an_objective_that_understates_is_caught():
+    flat = replace(peg.TEXTBOOK, objectives={"moves": lambda game: 2 + 0 * peg.moves_begun(game)}).method(
+        "flat"
+    )
+    puzzle = pegarrow.PegPuzzle([(0, 0), (1, 0), (3, 0), (0, 9), (1, 9)])
+    _, context = prepare(puzzle, Question(Task.ENUMERATE, Objective.MOVES, value=2), {"method": flat})
+    with pytest.raises(CheckError, match="objective is 2 for a solution with moves = 3"):
+        list(flat.solutions_at(puzzle, context.question, context))

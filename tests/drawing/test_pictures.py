@@ -119,7 +119,7 @@ def test_what_cannot_be_drawn_is_refused_and_nothing_is_written(tmp_path):
     result = referee(pegarrow.load("solitar"))
     for subject, name, error, cause in (
         (result, "a.jpg", UsageError, r"\.svg, \.png"),
-        ("solitar", "a.svg", UsageError, "a puzzle or a result"),
+        ("solitar", "a.svg", UsageError, "a solution or a result"),
         (PegPuzzle((n, n) for n in range(300)), "a.svg", UsageError, "90,000 cells"),
         (replace(result, solution=PegSolution((((0, 0), (2, 0)),))), "a.svg", CheckError, "no peg to move"),
     ):

@@ -61,6 +61,7 @@ def test_moves_are_played_first():
     for wrong, cause in {
         "d2-d4 d2-d4": "move 2.*no peg to move",
         "d2": "not part of a move",
+        "d2-d4 banana": "banana",
         "z9-z7": "not a hole",
     }.items():
         with pytest.raises(UsageError, match=cause):
@@ -76,3 +77,15 @@ def test_presses_are_made_first():
     assert pegarrow.solve(pegarrow.after(board, cells)).value == 0
     with pytest.raises(UsageError, match="cannot be pressed"):
         pegarrow.after(board, "({},{})".format(*min(board.locked)))
+
+
+def test_ctrl_c_keeps_what_is_known():
+    def interrupt(so_far):
+        if so_far.finishes and not stopped:
+            stopped.append(so_far)
+            raise KeyboardInterrupt
+
+    stopped = []
+    with pytest.raises(pegarrow.Interrupted) as caught:
+        pegarrow.analyse(pegarrow.load("triangle"), observer=interrupt)
+    assert (caught.value.result.stop, caught.value.result.finishes) == ("interrupted", stopped[0].finishes)

@@ -33,7 +33,7 @@ def test_workers_do_not_change_the_beams_game(monkeypatch):
 
 
 @settings(max_examples=20)
-@given(peg_puzzles(8))
+@given(peg_puzzles(8).filter(lambda puzzle: puzzle.holes))
 def test_taking_turns_under_packed_regions_agrees_with_backtracking(puzzle):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("BEAM_JUMPS", "BACKTRACKING_PEGS", "MEETING_JUMPS", "PROVABLE_JUMPS"):

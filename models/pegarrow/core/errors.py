@@ -1,6 +1,8 @@
 """Every error that pegarrow raises on purpose."""
 
-from pegarrow.core.results import AnyResult, Count
+from typing import Any
+
+from pegarrow.core.results import Count
 
 
 class PegarrowError(Exception):
@@ -62,7 +64,8 @@ class Incomplete(PegarrowError):
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C ended a run. It still stops a script, and `result` holds the best so far."""
 
-    def __init__(self, result: AnyResult) -> None:
+    def __init__(self, result: Any) -> None:
+        """A `Result`, a `Count` or an `Analysis`."""
         super().__init__()
         self.result = result
 

@@ -11,6 +11,7 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 
 # By the beginning of a module's name; the first that fits decides.
 _PARTS = {
+    "ortools.linear_solver": "invariants",  # For pagoda functions, which are checked in whole numbers.
     "ortools": "cp-sat",
     "pegarrow.cpsat.solver": "cp-sat",
     "networkx": "networkx",

@@ -153,13 +153,18 @@ def solutions(model: Model, context: Context) -> Iterator[Any]:
 
 def solutions_at(model: Model, context: Context) -> Iterator[Any]:
     """Those with the question's value. An objective may overstate a solution, so the replay has the last word."""
-    if _has_objective(model.cp, context.question.objective):
+    objective, stated = context.question.objective, context.question.value or 0
+    if is_held := _has_objective(model.cp, objective):
         goal = model.cp.proto.objective
-        wanted = (context.question.value or 0) * round(goal.scaling_factor or 1) - round(goal.offset)
+        wanted = stated * round(goal.scaling_factor or 1) - round(goal.offset)
         model.cp.add(sum(weight * variable for variable, weight in _terms(model.cp)) == wanted)
     model.cp.clear_objective()
-    plain = replace(model, one_to_one=False, restriction=None)
-    yield from (each for each in solutions(plain, context) if context.replay(each) == context.question.value)
+    for solution in solutions(replace(model, one_to_one=False, restriction=None), context):
+        value = context.replay(solution) or 0
+        if is_held and objective.sign * (stated - value) < 0:
+            raise CheckError(f"the model's objective is {stated} for a solution with {objective} = {value}")
+        if value == stated:
+            yield solution
     if model.restriction:
         raise Stopped(Stop.METHOD, f"{model.restriction}, so there may be more")
 

@@ -11,6 +11,8 @@ from pegarrow.peg.puzzle import PegPuzzle, PegSolution, play
 from pegarrow.puzzles import Puzzle, Solution
 
 _CELL = r"\( *([0-9]{1,6}) *, *([0-9]{1,6}) *\)"
+# A file may have prose, which a list of moves may not. Plans and our own output have the word "jump".
+_WORD = re.compile(r"\b(?!(?:to|over|x)\b)[^\W\d_]+\b", re.IGNORECASE)
 
 
 def after(puzzle: Puzzle, moves: str | Solution) -> Puzzle:
@@ -23,6 +25,8 @@ def after(puzzle: Puzzle, moves: str | Solution) -> Puzzle:
             arrows = puzzle.after(_presses(puzzle, moves))
             rows = [[arrows.get((x, y)) for x in range(puzzle.width)] for y in range(puzzle.height)]
             return ArrowPuzzle(rows, puzzle.start, puzzle.goal, puzzle.exit, puzzle.locked)
+        if isinstance(moves, str) and "jump" not in moves.lower() and (word := _WORD.search(moves)):
+            raise InputError(f"'{word[0]:.40}' is not part of a move such as d2-d4")
         game = read_solution(puzzle, moves, "") if isinstance(moves, str) else moves
         if not isinstance(game, PegSolution):
             raise CheckError(f"{game!r:.60} is not a list of moves")

@@ -115,6 +115,8 @@ class Outlook:
             game = solved(puzzle, PegSolution(tuple((image[a], image[b]) for a, b in best.jumps)))
             status = Status.FEASIBLE if puzzle.has_goal else Status.OPTIMAL
             self.outcomes[turned] = Outcome(turned, status, puzzle.replay(game, puzzle.objectives[0]), game)
+        if best is not None and len(best.jumps) == len(puzzle.pegs) - 1:
+            self._record_finish(best.jumps[-1][1], best)
         self._changed()
 
     def _record_finish(self, cell: Cell, game: PegSolution | None) -> None:

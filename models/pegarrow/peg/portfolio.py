@@ -184,6 +184,9 @@ def list_automatically(puzzle: PegPuzzle, question: Question, context: Context) 
 
 
 def count_at(puzzle: PegPuzzle, question: Question, context: Context) -> int:
+    if _is_tiny(puzzle) and question.objective is not Objective.MOVES:
+        context.method = "backtracking"
+        return backtracking.count(puzzle, question, context)
     from pegarrow.peg.search import by_value
 
     context.method = "two-ended" if question.objective is Objective.MOVES else "sweep"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pegarrow.core.cells import Cell, by_rows
-from pegarrow.core.errors import UsageError
+from pegarrow.core.errors import Interrupted, UsageError
 from pegarrow.core.limits import Stopped
 from pegarrow.core.questions import Objective, Task
 from pegarrow.core.results import Status, Stop
@@ -67,6 +67,8 @@ def analyse(
         outlook.settle()
     except Stopped as error:
         return so_far(error.stop)
+    except KeyboardInterrupt:
+        raise Interrupted(so_far(Stop.INTERRUPTED)) from None
     except MemoryError:
         return so_far(Stop.MEMORY)
     return so_far()

@@ -23,8 +23,8 @@ def k_best(
     puzzle: Puzzle, k: int, objective: str | None = None, **options: Unpack[Options]
 ) -> list[Solution]:
     """The best first, and fewer than `k` only if there are no more. A limit raises `Incomplete`."""
-    if not isinstance(k, int) or k < 0:
-        raise UsageError(f"k must be a whole number from 0, not {k!r:.40}")
+    if not hasattr(k, "__index__") or not 0 <= k < 2**62:
+        raise UsageError(f"k must be a whole number from 0 to 2^62, not {k!r:.40}")
     if options.get("cross_check"):
         raise UsageError("only solve and count can be cross-checked")
     best: list[Solution] = []

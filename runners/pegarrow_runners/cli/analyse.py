@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import pegarrow
-from pegarrow import Analysis, Status, Stopped
+from pegarrow import Analysis, Interrupted, Status, Stopped
 from pegarrow.drawing import notation
 from pegarrow.drawing.text import draw_finishes
 from pegarrow.peg.holes import hole_name
@@ -31,14 +31,18 @@ def analyse(
     """The outcome after each legal jump, and where a last peg can stand."""
     supervision.keep(last_words=_cut_short, form=form)
     puzzle = arg.read_puzzle(**given)
-    with progress.live("analysing"):
-        analysis = pegarrow.analyse(
-            puzzle,
-            time_limit=time_limit and max(0, time_limit - supervision.elapsed()),
-            memory_limit=memory_limit,
-            workers=workers,
-            observer=lambda so_far: supervision.keep(analysis=so_far),
-        )
+    try:
+        with progress.live("analysing"):
+            analysis = pegarrow.analyse(
+                puzzle,
+                time_limit=time_limit and max(0, time_limit - supervision.elapsed()),
+                memory_limit=memory_limit,
+                workers=workers,
+                observer=lambda so_far: supervision.keep(analysis=so_far),
+            )
+    except Interrupted as interruption:
+        _print(interruption.result, form)
+        sys.exit(Exit.INTERRUPTED)
     _print(analysis, form)
     sys.exit(Exit.SETTLED if analysis.settled else Exit.OPEN)
 

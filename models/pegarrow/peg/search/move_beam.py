@@ -153,6 +153,6 @@ METHODS = [
         "compiled beam search for short games; it never claims a proof",
         [Objective.MOVES],
         solve=solve,
-        uses=("window", "invariants", "cp-sat"),
+        uses=("window", "invariants"),
     )
 ]

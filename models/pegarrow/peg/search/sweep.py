@@ -137,6 +137,6 @@ METHODS = [
         solve=solve,
         count=count,
         count_at=count_at,
-        uses=("window", "invariants", "levels", "cp-sat"),
+        uses=("window", "invariants", "levels"),
     )
 ]

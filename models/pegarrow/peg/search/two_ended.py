@@ -88,6 +88,6 @@ METHODS = [
         solve=solve,
         solutions_at=by_value.games_at,
         count_at=by_value.count_at,
-        uses=("window", "invariants", "levels", "cp-sat"),
+        uses=("window", "invariants", "levels"),
     )
 ]

@@ -7,12 +7,14 @@ game, which the model of jump counts finds.
 """
 
 from functools import partial, reduce
+from inspect import signature
 from itertools import count, pairwise
 from typing import Any
 
 from pegarrow.core.cells import Cell
 from pegarrow.core.chance import Chance
 from pegarrow.core.context import Answer, Context
+from pegarrow.core.errors import UsageError
 from pegarrow.core.method import Solve
 from pegarrow.core.questions import Objective, Question
 from pegarrow.core.results import Status
@@ -134,6 +136,12 @@ class Neighbourhoods:
 
 def neighbourhood_search(formulation: Formulation[Any]) -> Solve:
     """A strategy for a timeline formulation. For `moves`, neighbourhoods take turns with the whole model."""
+    try:
+        signature(formulation.variables).bind(None, None, None, jumps=(), horizon=1)
+    except TypeError:
+        raise UsageError(
+            "the formulation's variables must take **shape, and pass it on to Timeline"
+        ) from None
 
     def solve(puzzle: PegPuzzle, question: Question, context: Context) -> Answer:
         model = timed(formulation.build, puzzle, question, context)
