@@ -71,7 +71,7 @@ class _Compiling(compiler_events.Listener):  # type: ignore[misc]
 
 
 def warm_up() -> None:
-    """Import and compile everything once, so that no run pays for it."""
+    """Import everything and compile the usual kernels once. The time to compile any other is taken off its run."""
     board = pegarrow.load("condenser")
     pegarrow.methods()
     for method in ("cpsat", "branch-and-bound"):
@@ -80,6 +80,9 @@ def warm_up() -> None:
     for words in range(4):  # The sweep is compiled for each width of position.
         row = [(0, 0), (1, 0), *((3 * n, 5) for n in range(64 * words))]
         count(pegarrow.PegPuzzle(row, target=[(2, 0), *row[2:]]), method="sweep")
+    pair = pegarrow.PegPuzzle([(0, 0), (1, 0)], target=[(2, 0)])
+    for objective, method in (("any", "sweep"), ("moves", "two-ended"), ("moves", "move-beam")):
+        solve(pair, objective, method=method)
     solve(pegarrow.PegPuzzle([(0, 0), (1, 0)], reach=(2, 0)), method="cpsat")
 
 
