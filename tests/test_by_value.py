@@ -11,6 +11,7 @@ from hypothesis import given, settings
 
 import pegarrow
 from pegarrow import CheckError, Incomplete, Objective, PegSolution, Question, Task, Unproved, UsageError
+from pegarrow.arrow.puzzle import heading
 from pegarrow.modelling import peg
 from pegarrow.peg.puzzle import play
 from pegarrow.peg.search import by_value, levels
@@ -149,3 +150,18 @@ def test_an_objective_that_understates_is_caught():
     _, context = prepare(puzzle, Question(Task.ENUMERATE, Objective.MOVES, value=2), {"method": flat})
     with pytest.raises(CheckError, match="objective is 2 for a solution with moves = 3"):
         list(flat.solutions_at(puzzle, context.question, context))
+
+
+def test_a_long_corridor_is_not_left_to_branch_and_bound():
+    rows = [
+        [(x, y) for x in range(21)][:: 1 - y % 4] if y % 2 == 0 else [(20 * (y % 4 == 1), y)]
+        for y in range(21)
+    ]
+    path = [cell for row in rows for cell in row]
+    ways = dict(zip(path, [*map(heading, path, path[1:]), 4], strict=True))
+    board = pegarrow.ArrowPuzzle(
+        [[ways.get((x, y)) for x in range(21)] for y in range(21)], path[0], path[-1], 4
+    )
+    board = pegarrow.after(board, board.solution({cell: n * n % 7 for n, cell in enumerate(path)}))
+    counted = pegarrow.count(board, "presses", time_limit=20)
+    assert (counted.status, counted.method) == ("exact", "paths") and counted.count

@@ -195,6 +195,8 @@ def list_automatically(puzzle: ArrowPuzzle, question: Question, context: Context
 
 
 def count_at(puzzle: ArrowPuzzle, question: Question, context: Context) -> int:
+    if _has_few_solutions(puzzle, question, context):
+        return sum(1 for _ in list_at(puzzle, question, context))
     from pegarrow.arrow.search import branch_and_bound
 
     context.method = "branch-and-bound"
@@ -202,6 +204,9 @@ def count_at(puzzle: ArrowPuzzle, question: Question, context: Context) -> int:
 
 
 def list_at(puzzle: ArrowPuzzle, question: Question, context: Context) -> Iterator[ArrowSolution]:
+    if _has_few_solutions(puzzle, question, context):
+        every = list_automatically(puzzle, question, context)
+        return (each for each in every if puzzle.replay(each, question.objective) == question.value)
     from pegarrow.arrow.search import branch_and_bound
 
     context.method = "branch-and-bound"
