@@ -75,5 +75,12 @@ def lister(name: str, limit: int, program: str = PEGARROW) -> Entrant:
 def listing(bench: Bench) -> Iterator[Figure]:
     ours, old = lister(ONE, 100_000), lister(RELEASE, 100_000, given(bench.release, "--release"))
     for kind, puzzle in listed_puzzles().items():
-        time, _ = _medians(bench, f"listing-{kind}", {kind: puzzle}, [ours], old, questions="enumerate")
+        runs = bench.by_seed(
+            f"listing-{kind}", {kind: puzzle}, [ours], [old], questions="enumerate", limits=_LIMITS
+        )
+        if (
+            runs["outcome"] != "finished"
+        ).any():  # A list that is cut short on purpose never counts as solved.
+            raise pegarrow.CheckError(f"a list of {kind} solutions met its limit")
+        time = runs.groupby("entrant")["seconds"].median()
         yield ahead(f"Listing 100,000 {kind} solutions", time, ONE, RELEASE, 5)
