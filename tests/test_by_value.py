@@ -63,8 +63,9 @@ def test_each_method_counts_and_lists_the_best(method):
     check()
 
 
-@pytest.mark.parametrize("method", ["auto", pytest.param("cpsat", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("method", ["auto", "cpsat"])
 @pytest.mark.parametrize("kind", ["arrow", "peg"])
+@pytest.mark.slow
 def test_every_value_in_order(kind, method):
     @settings(max_examples=25 if method == "auto" else 4)
     @given(arrow_puzzles(4) if kind == "arrow" else peg_puzzles(5))
@@ -80,6 +81,7 @@ def test_every_value_in_order(kind, method):
     check()
 
 
+@pytest.mark.slow
 def test_known_optima_are_not_unique(monkeypatch):
     monkeypatch.setattr(levels, "PAGODA_ROWS", 2)
     arrows, pegs = pegarrow.count(CONDENSER, "presses", cross_check=True), pegarrow.count(TRIANGLE, "moves")

@@ -51,6 +51,7 @@ def each_stage_is_sound(puzzle, stages_of):
 
 
 @pytest.mark.parametrize("stages_of", [pegs.auto_stages, cpsat_portfolio.cpsat_stages])
+@pytest.mark.slow
 def test_peg_stages(stages_of, monkeypatch):
     monkeypatch.setattr(cpsat_portfolio, "SHORT_HORIZONS_FROM", 1)
     monkeypatch.setattr(cpsat_portfolio, "count", lambda: range(1))

@@ -4,7 +4,9 @@ import json
 import re
 import subprocess
 import sys
+import tomllib
 from collections import Counter
+from importlib.resources import files
 from itertools import combinations
 from pathlib import Path
 
@@ -203,3 +205,12 @@ def test_a_best_known_value_confirms_no_optimum_and_refutes_a_worse_one(moves):
     run = Observation(Subject.named("auto")[0], record.puzzle, "moves", claims_of(result), result)
     assert not witnesses(run, [known, run])
     assert ["moves at most 31" in str(clash) for clash in clashes([known, run])] == [True] * (moves > 31)
+
+
+def test_the_best_games_replay():
+    games = tomllib.loads(files("pegarrow_data").joinpath("best-games.toml").read_text("utf-8"))
+    assert set(games) == {case.name for case in suites.cases("peg-fewest-moves/record-*")}
+    for name, entry in games.items():
+        puzzle = pegarrow.load(name)
+        assert puzzle.replay(pegarrow.parse_solution(puzzle, entry["game"]), "moves") == entry["moves"]
+        assert f"solve {name} " in entry["command"]

@@ -62,6 +62,7 @@ def test_king_graph_paths(side, paths):
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize(("width", "height", "locks"), [(4, 4, 0), (4, 4, 0.2), (6, 3, 0.2), (5, 5, 0.4)])
+@pytest.mark.slow
 def test_engines_agree_on_middling_boards(width, height, locks, seed):
     board = generate_arrow(width, height, locks=locks, seed=seed)
     puzzle = ArrowPuzzle(board.rows, board.start, board.goal, board.exit if seed % 2 else None, board.locked)
@@ -74,6 +75,7 @@ def test_engines_agree_on_middling_boards(width, height, locks, seed):
 
 
 @pytest.mark.parametrize(("side", "locks"), [(19, 0), (24, 0.25), (9, 0)])
+@pytest.mark.slow
 def test_large_boards_are_solved(side, locks):
     result = pegarrow.solve(generate_arrow(side, locks=locks), "any", method="cpsat")
     assert (result.status, result.method) == ("feasible", "cpsat-repair")
@@ -88,6 +90,7 @@ def test_limits_leave_a_lower_count_and_a_best_solution():
     assert result.status == "feasible" and 0 < result.bound < result.value
 
 
+@pytest.mark.slow
 def test_enumeration_takes_bounded_memory(monkeypatch):
     monkeypatch.setattr("pegarrow.arrow.search.paths._MOST_ENDINGS", 50)  # So that its cache is soon full.
     monkeypatch.setattr("pegarrow.arrow.search.paths._LAST_CELLS", 6)

@@ -38,6 +38,7 @@ def test_the_kernel_is_every_vector_that_changes_nothing(puzzle):
 
 @settings(max_examples=150)
 @given(arrow_puzzles(7), st.data())
+@pytest.mark.slow
 def test_congruences_admit_exactly_the_paths_that_backtracking_finds(puzzle, data):
     arcs = graph.possible_arrows(puzzle)
     if graph.refute(puzzle, arcs):

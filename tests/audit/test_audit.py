@@ -65,6 +65,7 @@ def test_a_disagreement_is_saved_with_a_command_that_repeats_it(tmp_path):
     assert again.returncode == 1 and record["description"] in again.stdout
 
 
+@pytest.mark.slow
 def test_a_folder_is_audited(tmp_path):
     (tmp_path / "one.dat").write_text("0 0\n1 0\n3 0")
     done = run("audit", tmp_path, "condenser", "--method", "auto", "--format", "json")
@@ -101,6 +102,7 @@ def test_a_crash_is_a_disagreement_and_a_hang_is_inconclusive(monkeypatch):
 
 @settings(max_examples=25)
 @given(arrow_puzzles(6) | peg_puzzles(5))
+@pytest.mark.slow
 def test_each_transform_keeps_what_it_says(puzzle):
     assert audit([puzzle], ["backtracking"], transforms=list(TRANSFORMS)).passed
 

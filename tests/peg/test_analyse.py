@@ -30,6 +30,7 @@ def agrees(puzzle):
 
 
 @pytest.mark.parametrize("by_sweep", [False, True])
+@pytest.mark.slow
 def test_each_jump_agrees_with_backtracking(by_sweep, monkeypatch):
     if by_sweep:
         monkeypatch.setattr(portfolio, "QUICK", [])

@@ -131,6 +131,7 @@ def test_vacancy_finish_and_notation():
 
 @pytest.mark.parametrize("lattice", ["square", "triangular", "diagonal"])
 @pytest.mark.parametrize(("width", "height"), [(3, 1), (4, 1), (6, 1), (3, 3), (4, 3), (5, 3)])
+@pytest.mark.slow
 def test_counts_by_complement(lattice, width, height):
     holes = sorted(block(width, height).pegs)
     for empty in [*([hole] for hole in holes[:5]), holes[:2], holes[::3], holes[::2]]:

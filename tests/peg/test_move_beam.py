@@ -24,6 +24,7 @@ def test_a_beam_that_drops_nothing_finds_the_fewest_moves(finish, backwards):
     assert not trial.was_full and puzzle.replay(trial.game, "moves") == referee(puzzle, "moves").value
 
 
+@pytest.mark.slow
 def test_workers_do_not_change_the_beams_game(monkeypatch):
     monkeypatch.setattr(move_beam, "_WIDEST_UNLIMITED", 250)
     one, three = (
@@ -34,6 +35,7 @@ def test_workers_do_not_change_the_beams_game(monkeypatch):
 
 @settings(max_examples=20)
 @given(peg_puzzles(8).filter(lambda puzzle: puzzle.holes))
+@pytest.mark.slow
 def test_taking_turns_under_packed_regions_agrees_with_backtracking(puzzle):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("BEAM_JUMPS", "BACKTRACKING_PEGS", "MEETING_JUMPS", "PROVABLE_JUMPS"):

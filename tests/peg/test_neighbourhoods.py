@@ -23,6 +23,7 @@ def context_for(puzzle):
 
 
 @pytest.mark.parametrize("formulation", [peg.MOVES, TIMELINE], ids=["moves", "jumps"])
+@pytest.mark.slow
 def test_neighbourhoods_shorten_a_game_and_prove_nothing(formulation):
     puzzle = pegarrow.load("triangle", vacancy="a3", finish="a3")
     context = context_for(puzzle)
@@ -33,6 +34,7 @@ def test_neighbourhoods_shorten_a_game_and_prove_nothing(formulation):
 
 @settings(max_examples=15)
 @given(peg_puzzles(7))
+@pytest.mark.slow
 def test_the_turns_agree_with_backtracking(puzzle):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(neighbourhoods, "FIRST_EFFORT", 1e-4)
