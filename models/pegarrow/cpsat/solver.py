@@ -189,6 +189,8 @@ def each_solution(
     """Every assignment, or `Stopped`."""
     if model.has_objective():
         raise UsageError("a model with an objective cannot be enumerated")
+    if len(model.proto.search_strategy):
+        parameters = {"search_branching": "FIXED_SEARCH", **(parameters or {})}
     run = _Run(model, context, {**_own(parameters, context), **context.parameters, **_ENUMERATION}, _BACKLOG)
     with closing(run.events()) as events:
         yield from (event for event in events if isinstance(event, Values))

@@ -3,8 +3,9 @@
 Objective   the pegs left, which is the pegs at the start − the steps + Σ stop[t]
 """
 
-from pegarrow.core.questions import Objective
+from pegarrow.core.questions import Objective, Task
 from pegarrow.cpsat.formulation import Formulation
+from pegarrow.cpsat.model import fixed_search
 from pegarrow.peg.formulations import rules, strengthenings
 from pegarrow.peg.formulations.variables import Timeline
 
@@ -12,6 +13,12 @@ from pegarrow.peg.formulations.variables import Timeline
 def each_jump_takes_a_peg(game: Timeline) -> None:
     """The transitions imply it, but only after a search."""
     game.cp.add(rules.pegs_not_taken(game) == rules.pegs_at_the_end(game))
+
+
+def games_are_listed_in_playing_order(game: Timeline) -> None:
+    """It constrains nothing. CP-SAT lists games about three times as fast if it chooses their jumps first to last."""
+    if game.question.task is not Task.SOLVE:
+        fixed_search(game.cp, [~made for step in game.jump for made in step.values()])
 
 
 SEQUENCE = Formulation(
@@ -25,6 +32,7 @@ SEQUENCE = Formulation(
         rules.ends_at_the_goal,
         strengthenings.a_last_peg_keeps_the_class,
         each_jump_takes_a_peg,
+        games_are_listed_in_playing_order,
     ],
     objectives={
         Objective.PEGS: rules.pegs_not_taken,

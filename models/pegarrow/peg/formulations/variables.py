@@ -115,9 +115,15 @@ class Steps(Game):
     def stop(self) -> list[Any]:
         return [self.cp.new_bool_var(f"stop{t}") for t in range(self.horizon)]
 
+    @cached_property
+    def _indices(self) -> list[list[tuple[Jump, int]]]:
+        """Asking a literal for its index takes longer than the rest of decoding."""
+        return [[(jump.ends, literal.index) for jump, literal in step.items()] for step in self.jump]
+
     def game(self, values: Values) -> PegSolution:
         """The jumps in the order of their steps. Within a step, an arrival on the cell to reach comes last."""
-        made = [[jump.ends for jump, literal in step.items() if values[literal]] for step in self.jump]
+        read = values.by_index
+        made = [[jump for jump, index in step if read(index)] for step in self._indices]
         return PegSolution(
             tuple(jump for step in made for jump in sorted(step, key=lambda j: j[1] == self.puzzle.reach))
         )
