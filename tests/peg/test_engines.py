@@ -178,8 +178,8 @@ def test_the_plain_meeting_settles_exactly_the_solvable_targets(few_jumps, puzzl
     board, expected = Window(puzzle), referee(puzzle, "moves")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(meeting, "_FEW_JUMPS", few_jumps)
-        settled = meeting.settle(board, context, 1000)
-    assert settled == bool(expected.solution and board.jumps)
+        settled = meeting.settle(board, context, 10**6)
+    assert settled == bool(expected.solution and board.jumps and len(board.cells) <= 64)
     assert (context.value, context.bound) == (expected.value if settled else None,) * 2
 
 
