@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from pegarrow.core.method import Method, Option, Switch
     from pegarrow.core.questions import Objective, Question, Task
     from pegarrow.core.results import Count, CountStatus, Evidence, Result, Status, Stop
-    from pegarrow.cpsat.formulation import formulation
     from pegarrow.cpsat.model import Model
+    from pegarrow.cpsat.model_methods import formulation
     from pegarrow.drawing.pictures import draw
     from pegarrow.formats.playing_on import after
     from pegarrow.formats.reading import load, parse
@@ -137,7 +137,7 @@ _HOMES = {
     "core.method": "Method Option Switch",
     "core.questions": "Objective Question Task",
     "core.results": "Count CountStatus Evidence Result Status Stop",
-    "cpsat.formulation": "formulation",
+    "cpsat.model_methods": "formulation",
     "cpsat.model": "Model",
     "drawing.pictures": "draw",
     "formats.playing_on": "after",

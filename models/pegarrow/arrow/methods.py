@@ -10,7 +10,7 @@ from pegarrow.arrow.switches import PRUNE
 from pegarrow.core.independence import Part
 from pegarrow.core.method import Method
 from pegarrow.core.questions import Objective
-from pegarrow.cpsat.formulation import directly, formulation
+from pegarrow.cpsat.model_methods import directly, formulation
 
 _USES = (Part.CP_SAT, Part.NETWORKX, Part.ALGEBRA)
 

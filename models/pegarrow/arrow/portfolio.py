@@ -23,8 +23,9 @@ from pegarrow.core.limits import Stopped
 from pegarrow.core.portfolio import Stage, count_by, list_by, solve_by
 from pegarrow.core.questions import Objective, Question
 from pegarrow.core.results import Status
-from pegarrow.cpsat.formulation import Formulation, directly
+from pegarrow.cpsat.formulation import Formulation
 from pegarrow.cpsat.model import Model
+from pegarrow.cpsat.model_methods import directly
 from pegarrow.cpsat.solver import SMALL_MODEL
 
 

@@ -8,8 +8,8 @@ from itertools import count
 from pegarrow.core.context import Answer, Context
 from pegarrow.core.portfolio import Stage, solve_by
 from pegarrow.core.questions import Objective, Question, Task
-from pegarrow.cpsat.formulation import Builder, directly
 from pegarrow.cpsat.model import Model
+from pegarrow.cpsat.model_methods import Builder, directly
 from pegarrow.cpsat.parameters import Parameters
 from pegarrow.peg.analysis.window import window_of
 from pegarrow.peg.fewest_pegs import first_solution, first_solution_stage, must_leave_fewest_pegs

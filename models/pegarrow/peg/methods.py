@@ -8,7 +8,7 @@ from pegarrow.core.independence import Part
 from pegarrow.core.method import Method, Solve
 from pegarrow.core.portfolio import Stage, solve_by
 from pegarrow.core.questions import Objective, Question
-from pegarrow.cpsat.formulation import directly, formulation
+from pegarrow.cpsat.model_methods import directly, formulation
 from pegarrow.peg import cpsat_portfolio
 from pegarrow.peg.formulations.jumps import JUMPS
 from pegarrow.peg.formulations.sequence import SEQUENCE

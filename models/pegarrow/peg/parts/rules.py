@@ -5,7 +5,8 @@ from typing import Any
 
 from pegarrow.core.context import Context
 from pegarrow.core.questions import Objective
-from pegarrow.cpsat.formulation import Formulation, directly, prepared_by
+from pegarrow.cpsat.formulation import Formulation, prepared_by
+from pegarrow.cpsat.model_methods import directly
 from pegarrow.peg.board import Hole
 from pegarrow.peg.fewest_pegs import first_solution, known_fewest_pegs, must_leave_fewest_pegs
 from pegarrow.peg.parts.variables import Game, Literals, Step, StepKind, Steps, Timeline

@@ -13,7 +13,7 @@ from pegarrow.core.portfolio import Stage
 from pegarrow.core.questions import Question
 from pegarrow.core.results import Status
 from pegarrow.cpsat import solver
-from pegarrow.cpsat.formulation import timed
+from pegarrow.cpsat.model_methods import timed
 from pegarrow.cpsat.solver import Values
 from pegarrow.cpsat.solving import decide
 from pegarrow.peg.analysis.army_prices import ArmyPrices, army_prices

@@ -14,7 +14,8 @@ from pegarrow.core.context import Answer, Context
 from pegarrow.core.errors import UsageError
 from pegarrow.core.method import Solve
 from pegarrow.core.questions import Objective, Question
-from pegarrow.cpsat.formulation import Formulation, timed
+from pegarrow.cpsat.formulation import Formulation
+from pegarrow.cpsat.model_methods import timed
 from pegarrow.cpsat.solver import Budget
 from pegarrow.cpsat.solving import optimise
 from pegarrow.peg.analysis.window import window_of

@@ -14,7 +14,7 @@ from math import dist
 from pegarrow.core.chance import Chance
 from pegarrow.core.context import Context
 from pegarrow.core.questions import Objective
-from pegarrow.cpsat.formulation import timed
+from pegarrow.cpsat.model_methods import timed
 from pegarrow.cpsat.solver import Budget
 from pegarrow.cpsat.solving import optimise
 from pegarrow.peg.analysis.window import window_of

@@ -13,8 +13,8 @@ from pegarrow.core.errors import CheckError, UsageError
 from pegarrow.core.method import Method
 from pegarrow.core.questions import Objective, Question, Task
 from pegarrow.core.results import CHANGED, Count, Result, status_of
-from pegarrow.cpsat.formulation import formulation
 from pegarrow.cpsat.model import Model
+from pegarrow.cpsat.model_methods import formulation
 from pegarrow.cpsat.solver import Values
 from pegarrow.cpsat.solving import objective_value
 from pegarrow.puzzles import Puzzle, ask

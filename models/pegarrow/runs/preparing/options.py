@@ -75,7 +75,7 @@ def prepare(puzzle: Puzzle, question: Question, options: Options) -> tuple[Metho
     }
     check_solver(method, options)
     if (solver := options.get("solver")) is not None and not isinstance(method, ExternalMethod):
-        from pegarrow.cpsat.formulation import on_solver  # Loaded late: most runs build no model.
+        from pegarrow.cpsat.model_methods import on_solver  # Loaded late: most runs build no model.
 
         method = on_solver(method, solver)
     if not options.get("tuned", True) and not takes_parameters(method):
