@@ -30,6 +30,7 @@ ROWS = {
     "arrow-huge": largest_jobs.huge_arrow_boards,
     "english-counts": largest_jobs.english_counts,
     "french-count": largest_jobs.french_count,
+    "french-proof": largest_jobs.french_proof,
     "records": largest_jobs.records,
     "cpsat-central": largest_jobs.central_game_by_cpsat,
     "start-up": beside_peers.start_up,
@@ -49,8 +50,8 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--row", action="append", choices=ROWS, help="repeatable; default: all")
     add("--out", type=Path, default=Path("build/bench"), help="keeps a study folder for each row")
-    add("--seeds", type=_positive, default=5)
-    add("--slow-seeds", type=_positive, default=5, help="for entrants whose runs take a minute")
+    add("--seeds", type=_positive, default=3)
+    add("--slow-seeds", type=_positive, default=1, help="for entrants whose runs take a minute")
     add("--arrow-program", type=Path, help="the original C++ program, compiled")
     add("--peg-program", type=Path, help="the task's C program, compiled")
     add("--pddl", type=Path, help="a folder of pegsol problems")

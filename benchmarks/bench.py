@@ -95,15 +95,19 @@ class Bench:
         slow: Sequence[Entrant | str] = (),
         **keys: Any,
     ) -> pd.DataFrame:
-        """Every seed on its own copy of the cases. The `slow` entrants take only the first `slow_seeds`."""
+        """Run every seed on its own copy of the cases.
+
+        The `slow` entrants are those whose runs take a minute or more. They take only the first `slow_seeds`.
+        """
         studies = [
             {
                 "instances": self.copies(row, cases, seed),
                 "seeds": [seed],
-                "entrants": [*(slow if seed < self.slow_seeds else ()), *entrants],
+                "entrants": taking_part,
                 **keys,
             }
             for seed in range(self.seeds)
+            if (taking_part := [*(slow if seed < self.slow_seeds else ()), *entrants])
         ]
         return self.run(row, studies)
 

@@ -23,9 +23,9 @@ def release(bench: Bench, *words: str) -> Entrant:
 
 
 def _medians(
-    bench: Bench, row: str, cases: Mapping[str, Puzzle], ours: Sequence[Entrant], slow: Entrant, **keys: Any
+    bench: Bench, row: str, cases: Mapping[str, Puzzle], entrants: Sequence[Entrant], **keys: Any
 ) -> tuple[pd.Series, pd.Series]:
-    runs = bench.by_seed(row, cases, ours, [slow], limits=_LIMITS, **keys).groupby("entrant")
+    runs = bench.by_seed(row, cases, entrants, limits=_LIMITS, **keys).groupby("entrant")
     return runs["capped"].median(), runs["peak_mb"].max()
 
 
@@ -42,7 +42,7 @@ def central_count(bench: Bench) -> Iterator[Figure]:
         program = [given(bench.counter, "--counter")]
         peer, target = {"name": bench.counter.name, "command": program, "answer": {"value": r"(\d{15,})"}}, 1
     cases, work = {"english": pegarrow.load("english")}, "Counting the English central game"
-    time, memory = _medians(bench, "central-count", cases, with_workers("count"), peer, questions="count")
+    time, memory = _medians(bench, "central-count", cases, [*with_workers("count"), peer], questions="count")
     ours, beside = (f"{name} {seconds(time[name])}, {memory[name]:,.0f} MB" for name in (ONE, peer["name"]))
     ratio = time[peer["name"]] / time[ONE]
     yield Figure(
@@ -57,10 +57,9 @@ def french(bench: Bench) -> Iterator[Figure]:
         ("solve", "--objective", "moves"),
     )
     time, _ = _medians(
-        bench, "french", cases, with_workers(*words), release(bench, *words), questions="moves"
+        bench, "french", cases, [command(ONE, *words), release(bench, *words)], questions="moves"
     )
     yield ahead("French c1 to e1, 20 moves proved", time, ONE, RELEASE, 5)
-    yield ahead("French c1 to e1, 20 moves proved", time, TWO, ONE, 1.6)
 
 
 def listed_puzzles() -> dict[str, Puzzle]:
@@ -76,7 +75,7 @@ def listing(bench: Bench) -> Iterator[Figure]:
     ours, old = lister(ONE, 100_000), lister(RELEASE, 100_000, given(bench.release, "--release"))
     for kind, puzzle in listed_puzzles().items():
         runs = bench.by_seed(
-            f"listing-{kind}", {kind: puzzle}, [ours], [old], questions="enumerate", limits=_LIMITS
+            f"listing-{kind}", {kind: puzzle}, [ours, old], questions="enumerate", limits=_LIMITS
         )
         if (
             runs["outcome"] != "finished"

@@ -28,10 +28,19 @@ def english_problems() -> dict[str, Puzzle]:
 
 
 def _against_textbook(
-    bench: Bench, row: str, work: str, cases: Mapping[str, Puzzle], target: int, *, total: bool = False
+    bench: Bench,
+    row: str,
+    work: str,
+    cases: Mapping[str, Puzzle],
+    target: int,
+    *,
+    total: bool = False,
+    textbook_is_slow: bool = False,
 ) -> Figure:
-    """The textbook model finishes a set that is compared in total, so there it can afford every seed."""
-    entrants, slow = (["cpsat-textbook", "cpsat"], []) if total else (["cpsat"], ["cpsat-textbook"])
+    """Compare the `total` times for the fewest pegs, or else the geometric means for any solution."""
+    entrants, slow = (
+        (["cpsat"], ["cpsat-textbook"]) if textbook_is_slow else (["cpsat-textbook", "cpsat"], [])
+    )
     runs = bench.by_seed(
         row, cases, entrants, slow, questions="pegs" if total else "any", limits={"time": 60}
     )
@@ -59,4 +68,4 @@ def peg_english(bench: Bench) -> Iterator[Figure]:
 
 def arrow_large(bench: Bench) -> Iterator[Figure]:
     work = "9 arrow boards of 12×12 to 50×50, any solution"
-    yield _against_textbook(bench, "arrow-large", work, instances(ARROW_LARGE), 20)
+    yield _against_textbook(bench, "arrow-large", work, instances(ARROW_LARGE), 20, textbook_is_slow=True)

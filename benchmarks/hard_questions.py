@@ -7,7 +7,7 @@ from statistics import geometric_mean
 import pegarrow
 from benchmarks.bench import Bench, Figure, command, given, instances, seconds
 from benchmarks.beside_release import ONE, RELEASE, TWO, ahead, release, with_workers
-from benchmarks.largest_jobs import PREVIOUS
+from benchmarks.largest_jobs import MOVES, PREVIOUS, previous
 from pegarrow.puzzles import Puzzle
 from pegarrow_runners import suites
 
@@ -18,17 +18,10 @@ def _boards(side: int, number: int = 10) -> dict[str, Puzzle]:
 
 def cpsat_moves(bench: Bench) -> Iterator[Figure]:
     selection = "peg-fewest-moves/english-*"
-    words = ("solve", "--objective", "moves", "--method", "cpsat")
-    previous = (
-        [command(PREVIOUS, *words, program=given(bench.previous, "--previous"))] if bench.previous else []
-    )
+    words = (*MOVES, "--method", "cpsat")
+    entrants = [command("cpsat", *words), *([previous(bench, *words)] if bench.previous else [])]
     runs = bench.by_seed(
-        "cpsat-moves",
-        instances(selection),
-        [command("cpsat", *words)],
-        previous,
-        questions="moves",
-        limits={"time": 60},
+        "cpsat-moves", instances(selection), [], entrants, questions="moves", limits={"time": 60}
     )
     best = {case.name.partition("/")[2]: case.answer for case in suites.cases(selection)}
     over = (runs["value"] - runs["case"].map(best)).groupby(runs["entrant"])
@@ -81,7 +74,7 @@ def cpsat_presses(bench: Bench) -> Iterator[Figure]:
 def intervals(bench: Bench) -> Iterator[Figure]:
     for question in ("presses", "buttons"):
         runs = bench.by_seed(
-            f"interval-{question}", _boards(20, 2), ["auto"], questions=question, limits={"time": 60}
+            f"interval-{question}", _boards(20, 2), [], ["auto"], questions=question, limits={"time": 60}
         )
         ends = ", ".join(f"{run.bound:.0f} to {run.value:.0f}" for run in runs.itertuples())
         met = runs["bound"].min() >= 200 and runs["value"].max() < 750
