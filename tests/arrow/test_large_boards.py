@@ -180,6 +180,15 @@ def test_a_ladder_mends_the_long_congruences_as_on_a_vast_board(monkeypatch):
     assert max(map(len, rerouted)) > 1
 
 
+@pytest.mark.parametrize("seed", [84, 92, 136])
+def test_rerouting_does_not_turn_a_cell_that_a_short_congruence_has_fixed(monkeypatch, seed):
+    """On these boards, an arc that narrowing has removed would mend the long congruences and break a short one."""
+    schedule = repair.Schedule(short_cells=4, local_cells=0, pooled_bits=0, segments_per_bit=0)
+    monkeypatch.setattr(repair, "SCHEDULE", schedule)
+    puzzle = generate_arrow(10, locks=0.4, seed=seed)
+    assert pegarrow.solve(puzzle, "any", method="cpsat-repair").status == "feasible"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("locks", [0.25, 0.5, 0.7])
 def test_a_large_board_needs_no_complete_model(monkeypatch, locks):

@@ -86,7 +86,7 @@ class CycleCover:
         return False
 
     def keeps_congruences(self, changes: Mapping[Cell, Cell]) -> bool:
-        """Tell whether giving some cells new successors would leave the sum of each congruence as it is."""
+        """Tell whether giving some cells other successors, out of their `ways`, would keep each congruence's sum."""
         return not any(self._shifts(changes).values())
 
     def change(self, changes: Mapping[Cell, Cell]) -> None:

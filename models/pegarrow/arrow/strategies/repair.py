@@ -110,7 +110,7 @@ def _reroute(cover: CycleCover, path: Path, long: Sequence[Congruence], length: 
     def options(begin: int) -> dict[int, Rerouting]:
         """Return, by their shifts, the routes through the segment at `begin` that keep the short congruences."""
         segment = path[begin : begin + length + 1]
-        routes = [r for r in _routes(analysis, segment) if cover.keeps_congruences(dict(pairwise(r)))]
+        routes = [r for r in _routes(cover, segment) if cover.keeps_congruences(dict(pairwise(r)))]
         shifts = sums.shifts(directions_along(segment), map(directions_along, [*routes, segment]))
         return {shift: (begin, route) for shift, route in zip(shifts, [*routes, segment], strict=True)}
 
@@ -157,10 +157,14 @@ def _choose(
     return ladder.cancel(error)
 
 
-def _routes(analysis: Analysis, segment: Path) -> list[Path]:
-    """List some paths through the cells of a segment, between the same two ends."""
+def _routes(cover: CycleCover, segment: Path) -> list[Path]:
+    """List some paths through the cells of a segment, between the same two ends.
+
+    They keep to the cover's arcs, and not to the wider graph of the analysis. The cover takes it that a cell with only
+    one such arc never turns, and would not notice a congruence that is broken there.
+    """
     cp, cells = solver.new_model(), set(segment[1:])
-    arcs = {(a, b): cp.new_bool_var("") for a in segment[:-1] for b in analysis.arcs[a] if b in cells}
+    arcs = {(a, b): cp.new_bool_var("") for a in segment[:-1] for b in cover.ways[a] if b in cells}
     add_path(cp, segment, arcs, segment[0], segment[-1])
-    with closing(solver.each_solution(cp, analysis.context, solver.SMALL_MODEL)) as found:
+    with closing(solver.each_solution(cp, cover.analysis.context, solver.SMALL_MODEL)) as found:
         return [follow(arcs, values, segment[0]) for values in islice(found, SCHEDULE.routes)]
