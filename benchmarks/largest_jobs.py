@@ -30,12 +30,12 @@ def _limits(time: float) -> dict[str, float]:
 def _cost(runs: pd.DataFrame, entrant: str) -> str:
     own = runs[runs["entrant"] == entrant]
     unfinished = "" if own["solved"].all() else "over "
-    return f"{entrant} {unfinished}{seconds(own['capped'].median())}, {own['peak_mb'].max():,.0f} MB"
+    return f"{entrant} {unfinished}{seconds(own['seconds'].median())}, {own['peak_mb'].max():,.0f} MB"
 
 
 def _speed_up(runs: pd.DataFrame, ours: str, beside: str) -> tuple[str, float]:
     """Return the ratio of the median times, as text and as a number. A run that met its limit makes it a bound."""
-    time, solved = runs.groupby("entrant")["capped"].median(), runs.groupby("entrant")["solved"].all()
+    time, solved = runs.groupby("entrant")["seconds"].median(), runs.groupby("entrant")["solved"].all()
     if not solved[ours]:
         return "", 0
     return ("" if solved[beside] else "over ") + times(time[beside] / time[ours]), time[beside] / time[ours]
