@@ -191,3 +191,9 @@ def test_the_generator_takes_a_rectangle_too_large_to_list(solvable):
     puzzle = pegarrow.generate_peg(40, (10**6, 7), solvable=solvable, seed=1)
     assert len(puzzle.pegs) == 40 and all(0 <= x < 10**6 and 0 <= y < 7 for x, y in puzzle.pegs)
     assert pegarrow.parse(pegarrow.dumps(puzzle)) == puzzle
+
+
+def test_k_best_tries_no_value_that_a_group_cannot_have():
+    """Each walled-in pair might seem to have two values, which would make 2^25 ways to share out an excess."""
+    pairs = [(3 * number + x, 0) for number in range(25) for x in (0, 1)]
+    assert list(pegarrow.k_best(PegPuzzle(pairs, pairs), 2, "stuck")) == [PegSolution(())]

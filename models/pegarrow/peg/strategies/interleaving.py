@@ -151,13 +151,31 @@ def list_apart(
             yield part.best  # So that the first games come with no search.
         yield from (game for game in games(*part.ask(context, own_excess)) if game != part.best)
 
-    for shares in product(*(range(min(excess, part.most_excess(objective)) + 1) for part in parts)):
+    def excesses_of(part: _Part) -> list[int]:
+        """Return each excess, up to the whole game's, that some game of this part has."""
+        tried = range(min(excess, part.most_excess(objective)) + 1)
+        return [each for each in tried if next(games_of(part, each), None) is not None]
+
+    for shares in _adding_up_to(excess, list(map(excesses_of, parts))):
         context.check()
-        if sum(shares) == excess:
-            for chosen in _one_of_each(
-                [partial(games_of, *each) for each in zip(parts, shares, strict=True)]
-            ):
-                yield from _interleavings([_blocks(game, objective) for game in chosen])
+        for chosen in _one_of_each([partial(games_of, *each) for each in zip(parts, shares, strict=True)]):
+            yield from _interleavings([_blocks(game, objective) for game in chosen])
+
+
+def _adding_up_to(total: int, lists: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
+    """Yield every choice of a number from each list that has this total, and begin no choice that cannot have it."""
+    sums = [{0}]  # Entry n has the sums that the last n lists can make.
+    for numbers in reversed(lists):
+        sums.append({rest + number for rest in sums[-1] for number in numbers if rest + number <= total})
+    waiting: list[tuple[tuple[int, ...], int]] = [((), total)] if total in sums[-1] else []
+    while waiting:
+        chosen, lacking = waiting.pop()
+        if len(chosen) == len(lists):
+            yield chosen
+            continue
+        for number in reversed(lists[len(chosen)]):
+            if lacking - number in sums[len(lists) - len(chosen) - 1]:
+                waiting.append(((*chosen, number), lacking - number))
 
 
 def _blocks(game: PegSolution, objective: Objective) -> list[list[Jump]]:
