@@ -1,5 +1,6 @@
 """The bitmap count, against backtracking and the sweep, with chunks so small that every table has several rows."""
 
+import tracemalloc
 from itertools import combinations
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 import pegarrow
 from pegarrow import PegPuzzle, Stop
 from pegarrow.peg import portfolio
+from pegarrow.peg.analysis.window import Window
 from pegarrow.peg.puzzle import can_end_early
 from pegarrow.peg.search.bitmap import layout, method
 from support import block, graph_puzzles, peg, peg_puzzles
@@ -75,3 +77,27 @@ def test_auto_gives_it_a_whole_game_with_no_symmetry(monkeypatch):
     monkeypatch.setattr(portfolio, "BITMAP_BOARDS", [(15, 1)])
     counts = [pegarrow.count(pegarrow.load("triangle", vacancy=vacancy)) for vacancy in ("a2", "a1")]
     assert [(each.method, each.count) for each in counts] == [("bitmap", 14880), ("sweep", 29760)]
+
+
+def test_auto_leaves_a_narrow_board_to_the_sweep():
+    line = peg("oo." + "o" * 37)  # Its bitmap would take 32 GB.
+    counted = pegarrow.count(line, memory_limit=4000)
+    assert (counted.status, counted.method) == ("exact", "sweep") and "bitmap" not in counted.stages
+    assert counted.count == pegarrow.count(line, method="backtracking").count
+
+
+def test_auto_goes_on_with_the_sweep_if_the_bitmap_does_not_fit(monkeypatch):
+    monkeypatch.setattr(portfolio, "BITMAP_LEVEL_SHARE", 0)
+    counted = pegarrow.count(peg("oo." + "o" * 37), memory_limit=4000)
+    assert (counted.status, counted.method) == ("exact", "sweep")
+
+
+def test_the_tables_of_a_dense_graph_take_under_a_byte_for_each_word_and_jump(monkeypatch):
+    monkeypatch.setattr(layout, "CHUNK_BITS", 16)
+    window = Window(PegPuzzle(range(15), edges=combinations(range(16), 2)))
+    laid_out = layout.Layout(window)
+    tracemalloc.start()
+    laid_out.steps(False, lambda: None)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < laid_out.words * len(window.jumps)

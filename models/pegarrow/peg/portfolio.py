@@ -34,6 +34,7 @@ BIDIRECTIONAL_POSITIONS = 100_000  # The size of a level at which that search gi
 QUICK_SWEEP_POSITIONS = 1_500_000  # The size of a level at which the first sweep gives up.
 BITMAP_SPARE_HOLES = 4  # The bitmap is for whole games: the holes are at most so many more than the jumps.
 BITMAP_BOARDS = ((28, 1), (35, 2))  # It is faster from so many holes on, with at most so many symmetries.
+BITMAP_LEVEL_SHARE = 2**-16  # It is tried once a level of the sweep has this share of 2^holes positions.
 MOVE_BEAM_JUMPS = 33  # From so many jumps on, it pays to look for a short game before proving anything.
 MOVE_BEAM_CELLS = 1_000  # The most holes for that.
 PROVABLE_JUMPS = 36  # With more jumps, a proof of the fewest moves is unlikely.
@@ -121,17 +122,38 @@ def _take_turns(puzzle: PegPuzzle, question: Question, context: Context) -> Answ
 
 
 def _fills_a_bitmap(puzzle: PegPuzzle, question: Question, context: Context) -> bool:
-    """Whether the games reach so many positions that the bitmap beats the sweep, which gains from each symmetry."""
+    """Whether the games may reach so many positions that the bitmap beats the sweep, which gains from each symmetry."""
     window = window_of(puzzle, context)
-    return most_jumps(puzzle) >= len(window.cells) - BITMAP_SPARE_HOLES and any(
+    if most_jumps(puzzle) < len(window.cells) - BITMAP_SPARE_HOLES or not any(
         len(window.cells) >= holes and len(window.symmetries) <= most for holes, most in BITMAP_BOARDS
-    )
+    ):
+        return False
+    from pegarrow.peg.search.bitmap import method as bitmap
+
+    return bitmap.obstacle(window) is None
+
+
+def _count_by_small_sweep(puzzle: PegPuzzle, question: Question, context: Context) -> int | None:
+    """Sweep until the levels prove large enough for the bitmap. On a narrow board, such as a line, they never do."""
+    from pegarrow.peg.search.sweep import levels
+    from pegarrow.peg.search.sweep import method as sweep
+
+    window = window_of(puzzle, context)
+    with suppress(levels.TooLarge):
+        return sweep.count_games(window, context, most=BITMAP_LEVEL_SHARE * 2 ** len(window.cells))
+    return None
 
 
 def _count_by_bitmap(puzzle: PegPuzzle, question: Question, context: Context) -> int | None:
+    """Count by the bitmap, but give way at the memory limit, since the sweep may need less."""
     from pegarrow.peg.search.bitmap import method as bitmap
 
-    return None if bitmap.obstacle(window_of(puzzle, context)) else bitmap.count(puzzle, question, context)
+    try:
+        return bitmap.count(puzzle, question, context)
+    except Stopped as error:
+        if error.stop is not Stop.MEMORY:
+            raise
+    return None
 
 
 def _count_by_sweep(puzzle: PegPuzzle, question: Question, context: Context) -> int:
@@ -202,6 +224,7 @@ STUCK = [BACKTRACKING, Stage("greedy", _greedy), SWEEP]
 MOVES = [BACKTRACKING, Stage(None, _take_turns, when=_is_long), Stage("two-ended", _fewest_moves)]
 COUNT = [
     Stage("backtracking", backtracking.count, when=_is_tiny),
+    Stage("sweep", _count_by_small_sweep, when=_fills_a_bitmap),
     Stage("bitmap", _count_by_bitmap, when=_fills_a_bitmap),
     Stage("sweep", _count_by_sweep),
 ]

@@ -1,6 +1,6 @@
 """Numbers the positions of a puzzle, and builds the tables that the kernels read. The package defines the terms."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -82,27 +82,35 @@ class Layout:
         levels = _packed(pegs == np.arange(WORD_BITS + self.dependents + 1)[:, None])[..., 0]
         return Masks(np.uint64(self._chunk_bits), syndromes, levels)
 
-    def steps(self, backwards: bool) -> Steps:
-        """Build the tables that make the jumps or, `backwards`, undo them."""
+    def steps(self, backwards: bool, check: Callable[[], None]) -> Steps:
+        """Build the tables that make the jumps or, `backwards`, undo them. `check` may raise to stop the work."""
         jumps = self._window.jumps
         touched = np.array([self._pack(jump) for jump in jumps], np.uint64)
         before = np.array([self._pack(jump[2:] if backwards else jump[:2]) for jump in jumps], np.uint64)
 
-        def allowing(positions: Words, holes: int) -> np.ndarray:
-            """Tell for each position and step whether these holes are as the step needs them."""
-            return np.asarray((positions[..., None] ^ before) & touched & np.uint64(holes) == 0)
+        def allowing(positions: Words, holes: int, steps: slice) -> np.ndarray:
+            """Tell for each position and each of some steps whether these holes are as the step needs them."""
+            return np.asarray((positions[..., None] ^ before[steps]) & touched[steps] & np.uint64(holes) == 0)
 
         place_holes = ((1 << self._chunk_bits) - 1) << WORD_BITS
-        halves = (
-            allowing(self._places, place_holes),
-            allowing(self._chunk_starts, self._word_holes - place_holes),
-        )
-        legal = allowing(self._within_a_word, 2**64 - 1 - self._word_holes).swapaxes(1, 2)
+        allowed = np.zeros((len(self._places) + self.chunks, (len(jumps) + 63) // 64), np.uint64)
+        legal = np.zeros((len(self._within_a_word), len(jumps)), np.uint64)
+        # A dense graph has thousands of jumps, so their flags are packed 64 jumps at a time.
+        for part in range(allowed.shape[1]):
+            check()
+            steps = slice(64 * part, 64 * part + 64)
+            halves = (
+                allowing(self._places, place_holes, steps),
+                allowing(self._chunk_starts, self._word_holes - place_holes, steps),
+            )
+            allowed[:, part] = _packed(np.concatenate(halves))[:, 0]
+            within = allowing(self._within_a_word, 2**64 - 1 - self._word_holes, steps)
+            legal[:, steps] = _packed(within.swapaxes(1, 2))[..., 0]
         after, word_holes = before ^ touched, np.uint64(self._word_holes)
         offsets = ((after & word_holes) >> WORD_BITS) - ((before & word_holes) >> WORD_BITS)
         bit_holes = np.uint64(self._within_a_word.shape[1] - 1)
         shifts = ((after & bit_holes) - (before & bit_holes)) % 64
-        return Steps(_packed(np.concatenate(halves)), _packed(legal)[..., 0].copy(), offsets, shifts)
+        return Steps(allowed, legal, offsets, shifts)
 
     def _pack(self, holes: Iterable[Hole]) -> int:
         return sum(self._bit[hole] for hole in holes)

@@ -30,7 +30,8 @@ class _Bitmap:
     def __init__(self, layout: Layout, start: Position, context: Context, each: Each) -> None:
         context.limits.reserve((8 + 2 * 4) * layout.words)  # The bitmap, and the ranks of two levels.
         self._layout, self._context, self._each = layout, context, each
-        self._masks, self._made, self._undone = layout.masks(), layout.steps(False), layout.steps(True)
+        self._masks = layout.masks()
+        self._made, self._undone = layout.steps(False, context.check), layout.steps(True, context.check)
         self._bits = np.zeros(layout.words, np.uint64)
         # For each number of pegs, the most positions that are set in each chunk.
         self._most_set = {len(start): [1] * layout.chunks}

@@ -91,14 +91,18 @@ def _games_through(levels: Levels, before: Words, after: Words) -> int:
     return int(levels.counts(before) @ (levels.counts(after) // levels.orbit_sizes(before)))
 
 
-def count_games(window: Window, context: Context) -> int:
-    """Count the games that meet the goal or, with no goal, leave the fewest pegs."""
+def count_games(window: Window, context: Context, most: float = inf) -> int:
+    """Count the games that meet the goal or, with no goal, leave the fewest pegs.
+
+    Raises:
+        TooLarge: If a level has more than `most` positions.
+    """
     puzzle = window.puzzle
     if window.refutation:
         return 0
-    ahead = Levels(window, context, Payload.COUNTS, [puzzle.pegs])
+    ahead = Levels(window, context, Payload.COUNTS, [puzzle.pegs], most=most)
     if (target := last_position(puzzle)) is not None:
-        behind = Levels(window, context, Payload.COUNTS, [target], backwards=True)
+        behind = Levels(window, context, Payload.COUNTS, [target], backwards=True, most=most)
         if target == set(window.cells) - puzzle.pegs and ahead.pegs > behind.pegs:
             while 2 * ahead.pegs > len(window.cells) + 2:  # One half of the sweep gives the other.
                 ahead.advance()
