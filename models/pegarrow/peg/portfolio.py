@@ -145,13 +145,13 @@ def _count_by_small_sweep(puzzle: PegPuzzle, question: Question, context: Contex
 
 
 def _count_by_bitmap(puzzle: PegPuzzle, question: Question, context: Context) -> int | None:
-    """Count by the bitmap, but give way at the memory limit, since the sweep may need less."""
+    """Count by the bitmap. Give way if it declines, and at the memory limit, since the sweep may need less."""
     from pegarrow.peg.search.bitmap import method as bitmap
 
     try:
         return bitmap.count(puzzle, question, context)
     except Stopped as error:
-        if error.stop is not Stop.MEMORY:
+        if error.stop not in (Stop.METHOD, Stop.MEMORY):
             raise
     return None
 
