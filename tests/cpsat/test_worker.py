@@ -12,6 +12,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+import pegarrow
 from pegarrow.cpsat.bridge import session
 from pegarrow.cpsat.solver import new_model, serialised
 from support import is_alive
@@ -76,3 +77,13 @@ def test_a_worker_runs_in_rough_surroundings_and_dies_with_its_parent(tmp_path):
     finally:
         with suppress(psutil.NoSuchProcess):
             worker.kill()
+
+
+def test_a_dead_worker_is_replaced_before_its_thread_has_noticed(monkeypatch):
+    puzzle = pegarrow.load("solitar")
+    pegarrow.solve(puzzle, method="cpsat", solver="cadical")
+    worker = session._idle[os.getpid(), False]
+    worker.process.kill()
+    worker.process.wait()
+    monkeypatch.setattr(worker.process, "poll", lambda: None)
+    assert pegarrow.solve(puzzle, method="cpsat", solver="cadical").status == "optimal"

@@ -138,7 +138,9 @@ def session(cp: CpModel, context: Context, solver: str) -> Iterator[Session]:
     context.check()
     log = bool(context.parameters.get("log_search_progress"))
     worker = _idle.pop(key := (os.getpid(), log), None)
-    if worker is None or worker.process.poll() is not None:
+    # An idle worker sends nothing, so its connection is readable only if it has died. `Popen.poll` can miss that,
+    # since it returns None while another thread is waiting for the process.
+    if worker is None or worker.connection.poll():
         worker = _Worker(log)
     sizes = {"variables": len(cp.proto.variables), "constraints": len(cp.proto.constraints)}
     context.statistics.update(
