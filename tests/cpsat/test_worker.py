@@ -87,3 +87,4 @@ def test_a_dead_worker_is_replaced_before_its_thread_has_noticed(monkeypatch):
     worker.process.wait()
     monkeypatch.setattr(worker.process, "poll", lambda: None)
     assert pegarrow.solve(puzzle, method="cpsat", solver="cadical").status == "optimal"
+    assert worker.connection.closed

@@ -132,16 +132,23 @@ class Session:
         self._context.spend(solver_cpu_seconds=event)
 
 
+def _idle_or_new_worker(key: tuple[int, bool], log: bool) -> _Worker:
+    if (worker := _idle.pop(key, None)) is not None:
+        # An idle worker sends nothing, so its connection is readable only if it has died. `Popen.poll` can miss that,
+        # since it returns None while another thread is waiting for the process.
+        if not worker.connection.poll():
+            return worker
+        worker.end()
+    return _Worker(log)
+
+
 @contextmanager
 def session(cp: CpModel, context: Context, solver: str) -> Iterator[Session]:
     """Load a model into the named solver, in an idle worker or a new one, for the length of the `with` block."""
     context.check()
     log = bool(context.parameters.get("log_search_progress"))
-    worker = _idle.pop(key := (os.getpid(), log), None)
-    # An idle worker sends nothing, so its connection is readable only if it has died. `Popen.poll` can miss that,
-    # since it returns None while another thread is waiting for the process.
-    if worker is None or worker.connection.poll():
-        worker = _Worker(log)
+    key = (os.getpid(), log)
+    worker = _idle_or_new_worker(key, log)
     sizes = {"variables": len(cp.proto.variables), "constraints": len(cp.proto.constraints)}
     context.statistics.update(
         {name: max(size, context.statistics.get(name, 0)) for name, size in sizes.items()}
