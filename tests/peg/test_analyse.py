@@ -2,6 +2,7 @@
 
 import json
 from functools import reduce
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from pegarrow import PegPuzzle, UsageError
 from pegarrow.peg import backtracking, portfolio
 from pegarrow.peg.board import play
 from pegarrow.peg.puzzle import puzzle_on
+from pegarrow_runners.cli import analyse as analyse_command
 from support import graph_puzzles, pattern_puzzles, peg_puzzles, referee, run
 
 ENGLISH = pegarrow.load("english")
@@ -98,3 +100,19 @@ def test_ctrl_c_keeps_what_is_known():
     with pytest.raises(pegarrow.Interrupted) as caught:
         pegarrow.analyse(pegarrow.load("triangle"), observer=interrupt)
     assert (caught.value.result.stop, caught.value.result.finishes) == ("interrupted", stopped[0].finishes)
+
+
+def test_the_command_spends_a_tenth_of_its_time_on_checkpoints(monkeypatch):
+    clock, sent = SimpleNamespace(now=0.0), []
+
+    def checkpoint(analysis):
+        clock.now += 1
+        sent.append(analysis)
+
+    monkeypatch.setattr(analyse_command, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(analyse_command.supervision, "checkpoint", checkpoint)
+    observer = analyse_command._Checkpoints()
+    for step in range(90):
+        observer(step)
+        clock.now += 1
+    assert sent == list(range(0, 90, 9))

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +19,23 @@ from pegarrow_runners.cli.console import Exit
 from pegarrow_runners.cli.help_text import INPUT, epilog
 
 _WORDS = {Status.FEASIBLE: "can meet the goal", Status.INFEASIBLE: "cannot meet the goal", Status.UNKNOWN: ""}
+
+
+class _Checkpoints:
+    """An observer that sends the supervisor the analysis so far, but spends only about a tenth of the run on that.
+
+    An analysis holds a whole game for each jump. With thousands of jumps, sending it after every one would take far
+    longer than the work itself. If the run is killed, an outcome that was not yet sent is printed as `unknown`.
+    """
+
+    def __init__(self) -> None:
+        self._began, self._spent = time.monotonic(), 0.0
+
+    def __call__(self, analysis: Analysis) -> None:
+        now = time.monotonic()
+        if self._spent <= max(now - self._began, 1) / 10:
+            supervision.checkpoint(analysis=analysis)
+            self._spent += time.monotonic() - now
 
 
 @click.command(epilog=epilog(INPUT, example='pegarrow analyse triangle --after "a3-a1 c3-a3"'))
@@ -39,7 +57,7 @@ def analyse(
                 time_limit=time_limit and max(0, time_limit - supervision.elapsed()),
                 memory_limit=memory_limit,
                 workers=workers,
-                observer=lambda so_far: supervision.checkpoint(analysis=so_far),
+                observer=_Checkpoints(),
             )
     except Interrupted as interruption:
         _print(interruption.result, form)
