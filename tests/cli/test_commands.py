@@ -55,6 +55,9 @@ def test_a_limit_exits_with_3(command):
     ("words", "complaint"),
     [
         (["solve", "absent.dat"], "absent.dat: no such file"),
+        (["solve", "record-french"], "as in peg-fewest-moves/record-french"),
+        (["verify", "absent.json"], "absent.json: no such file"),
+        (["verify", "english"], "give INPUT and FILE"),
         (["solve", "-"], "standard input: the file is empty"),
         (["solve", "solitar", "--objective", "any"], "use pegs"),
         (["solve", "solitar", "--switch", "x"], "NAME=VALUE"),

@@ -60,6 +60,9 @@ def _other_than_a_file(name: str) -> str | bytes:
         return text.read_file(Path(name))
     if (suite := re.split("[/:]", name)[0]) in pegarrow_data.suites():
         raise InputError(f"expected one case of the suite, as `pegarrow instances {suite}` names them")
+    for suite in pegarrow_data.suites():
+        if pegarrow_data.is_instance(f"{suite}/{name}"):
+            raise InputError(f"no such file; a bundled case is named with its suite, as in {suite}/{name}")
     raise InputError("no such file, and no bundled instance of that name (`pegarrow instances`)")
 
 

@@ -40,7 +40,12 @@ def arrow(size: str, locks: float, unique: bool, seed: int, out: Path | None, **
 
 @generate.command(epilog=epilog(example="pegarrow generate peg --pegs 12 --board english --solvable"))
 @option("--pegs", default=10, metavar="N", show_default=True, help="The number of pegs.")
-@option("--size", metavar="N|WxH", help="Place the pegs within this part of the unbounded grid.")
+@option(
+    "--size",
+    metavar="N|WxH",
+    help="Place the pegs within this part of the unbounded grid. "
+    "Default: a square with 2.5 cells for each peg, and at least 10x10.",
+)
 @option("--board", metavar="INPUT", help="Place the pegs on this puzzle's board instead.")
 @option("--lattice", type=arg.one_of(Lattice), default=Lattice.SQUARE, help="Default: square.")
 @option("--solvable", is_flag=True, help="Make a position that can leave one peg, by playing backwards.")

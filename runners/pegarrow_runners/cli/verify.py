@@ -13,6 +13,7 @@ import pegarrow
 from pegarrow import CheckError, Evidence, Stopped, UsageError, Verdict
 from pegarrow.core.questions import OBJECTIVES
 from pegarrow.formats import records, text
+from pegarrow.formats.reading import content_of
 from pegarrow.puzzles import Puzzle
 from pegarrow_runners.cli import arguments as arg
 from pegarrow_runners.cli import console, progress, supervision
@@ -96,6 +97,8 @@ def _puzzle_in(source: str, **variations: object) -> Puzzle:
         parse_claim,
     )
 
+    if source != "-" and not os.path.exists(source):
+        content_of(source)  # It raises an error that names the cause, unless this is a bundled instance.
     with text.naming(source):
         data = text.read_file(Path(source), records.MAX_BYTES) if os.path.isfile(source) else b""
         if not is_saved_claim(data) or any(variations.values()):
