@@ -69,7 +69,7 @@ def growth(bench: Bench) -> Iterator[Figure]:
     for kind, puzzle in listed_puzzles().items():
         row = f"growth-{kind}-list"
         study = {"instances": bench.copies(row, {kind: puzzle}, 0), "questions": "enumerate"}
-        runs = bench.run(row, [keys | study | {"entrants": listers}])
+        runs = bench.run(row, [keys | study | {"entrants": listers, "seeds": seeds}])
         yield from _tenfold(
             f"{kind.title()} solutions listed, whole process", runs.assign(size=runs["entrant"].map(int))
         )
